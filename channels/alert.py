@@ -1,0 +1,16 @@
+"""The alert renderer: up to four lines, each of which makes sense on a locked phone."""
+
+from channels import replies as r
+from channels.command import by_hand
+from channels.telemetry import telemetry
+from channels.text import MAX_ALERT_LINES, Alert
+
+
+def alert(reply: r.Reply, at: float) -> Alert:
+    lines = [telemetry(reply, at).text]
+    match reply:
+        case r.GaveUp(action):
+            lines += ["The same fault came back, so Helen has stopped trying. To try by hand:", by_hand(action)]
+        case r.Overview():
+            lines += [telemetry(status, at).text for status in reply.unwell(at)]
+    return Alert("\n".join("\n".join(lines).splitlines()[:MAX_ALERT_LINES]))

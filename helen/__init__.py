@@ -1,0 +1,1 @@
+"""Helen hears and decides: the daemon and its command line."""

@@ -1,0 +1,1 @@
+"""Touches machines: readings, actions and the fixed commands behind them."""
