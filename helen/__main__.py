@@ -1,0 +1,5 @@
+import sys
+
+from helen.cli import main
+
+sys.exit(main())

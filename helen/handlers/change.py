@@ -1,0 +1,62 @@
+"""Restart, start, stop and run. A handler only ever proposes: the actor runs what a yes confirms."""
+
+from collections.abc import AsyncIterator
+
+from channels.replies import Reply
+from helen.gate.decision import Intent
+from helen.handlers.capability import Call, Capability
+from units.catalogue import Verb
+
+
+async def handle(call: Call) -> AsyncIterator[Reply]:
+    assert call.request.action
+    yield await call.lab.actor.consider(call.request.action)
+
+
+def _capability(
+    verb: Verb, doing: str, done: str, sentences: tuple[str, ...], summary: str, *examples: str
+) -> Capability:
+    shared = (
+        f"<{verb}> [<unit>]",
+        f"(would|do) you mind {doing} <unit>",
+        f"(<i_want>|get|can (i|we) (have|get)) <known> {done}",
+    )
+    usual = (f"{verb.capitalize()} {{unit}}.", f"Please {verb} {{unit}}.", f"Can you {verb} {{unit}}?")
+    return Capability(
+        Intent(verb.value, verb.value, shared + sentences, needs_unit=True), handle, summary, usual + examples
+    )
+
+
+RESTART = _capability(
+    Verb.RESTART,
+    "(restarting|rebooting|bouncing)",
+    "(restarted|rebooted|bounced)",
+    (
+        "give <unit> a [quick|little] (restart|reboot|kick|bounce)",
+        "((do|try|<i_want>) a [quick] restart (of|on|for)|try (restarting|bouncing|rebooting)) <unit>",
+        "<known> (needs|could use|could do with) (a [quick] (restart|reboot|kick|bounce)|restarting|to be restarted)",
+        "(turn|switch) <unit> off and [then] [back] on [again]",
+        "stop and [then] (start|restart) <unit>",
+    ),
+    "restart a unit",
+    "Bounce {unit}.",
+    "Reboot {unit}.",
+    "Kick {unit}.",
+)
+START = _capability(
+    Verb.START,
+    "(starting|launching)",
+    "(started|running|back up)",
+    ("(bring|start|fire|spin|boot) <unit> [back] (up|online)", "bring <unit> back", "(turn|switch) <unit> [back] on"),
+    "start a unit",
+    "Bring up {unit}.",
+)
+STOP = _capability(
+    Verb.STOP,
+    "(stopping|shutting down)",
+    "(stopped|shut down)",
+    ("(shut|take|bring|spin) <unit> (down|offline)", "(turn|switch|shut) <unit> off"),
+    "stop a unit",
+    "Shut down {unit}.",
+)
+RUN = _capability(Verb.RUN, "(running|rerunning)", "(run|rerun)", ("kick <unit> off",), "run a job", "Re-run {unit}.")

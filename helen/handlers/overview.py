@@ -1,0 +1,44 @@
+"""Whether anything is broken."""
+
+from collections.abc import AsyncIterator
+from dataclasses import replace
+
+from channels.replies import Reply
+from helen.gate.decision import Intent
+from helen.handlers.capability import Call, Capability
+
+_ALL = (
+    "(everything|things|it all|all|[the|my] (lab|homelab|home lab|services|units|system|systems|server|servers|rack))"
+)
+_TROUBLE = "(problem|problems|issues|failures|errors|faults|trouble|(failed|failing|broken) (units|services))"
+_HERE = "[<on_host>|in the (lab|homelab)|today|at the moment|tonight]"
+
+
+async def handle(call: Call) -> AsyncIterator[Reply]:
+    overview, host = await call.lab.poller.overview(), call.request.host
+    yield replace(overview, statuses=tuple(s for s in overview.statuses if host in (None, s.unit.host)))
+
+
+OVERVIEW = Capability(
+    Intent(
+        "overview",
+        "status",
+        (
+            f"[is|is there|<tell_me> if] (anything|something) [is] [else] (<bad>|wrong|on fire|amiss) {_HERE}",
+            f"(has|did) anything (<went_wrong>|broken|break|fail|crash|die|go down|gone (down|wrong)) {_HERE}",
+            f"[<tell_me>] what [else] (is [still|currently] (<bad>|wrong|running)|has <went_wrong>|needs attention) {_HERE}",
+            f"(which|what) (services|units) (are (<bad>|running|up)|[have] <went_wrong>) {_HERE}",
+            f"([are there|is there|do (we|i) have] any {_TROUBLE}|(are|is) any (services|units|service) <bad>) {_HERE}",
+            f"(is|are) [all] {_ALL} [still] <good> {_HERE}",
+            f"((everything|all) [is] <good>|are we (ok|good|all right)|check [on] (everything|the lab|the homelab)) {_HERE}",
+            f"how (is|are) {_ALL} [doing|looking|going] {_HERE}",
+            f"[<show>] [the|a] [overall|lab|system|full|quick] (status [report|check|update]|sitrep|health check) {_HERE}",
+            f"[<show>] [the] status of {_ALL}",
+            "(how is [the] {host} [doing]|(is) [the] {host} (ok|healthy|all right))",
+            "[is there] anything i should (know|worry) about",
+        ),
+    ),
+    handle,
+    "say what is broken",
+    ("Is anything broken?", "Anything broken?", "What's broken?", "Is everything okay?"),
+)

@@ -1,0 +1,71 @@
+"""The state of one unit."""
+
+from collections.abc import AsyncIterator
+
+from channels.replies import Reply
+from helen.gate.decision import Intent
+from helen.handlers.capability import Call, Capability
+
+_STATE = "(status|state|health)"
+
+
+async def handle(call: Call) -> AsyncIterator[Reply]:
+    assert call.request.unit
+    yield await call.lab.poller.current(call.request.unit)
+
+
+STATUS = Capability(
+    Intent(
+        "status",
+        "status",
+        (
+            "[<tell_me>] (is|are|was) <unit> [still|currently|actually|even|now] (<good>|<bad>) [(or|and) (not|<good>|<bad>)]"
+            " [yet|<on_host>|at the moment|today]",
+            "(<tell_me>|make sure|verify|confirm) (if|whether|that) <unit> (is|are) [still] (<good>|<bad>) [or not] [<on_host>]",
+            "(make sure|verify|check) <known> is [still] <good>",
+            "(has|did|have) <unit> (<went_wrong>|crash|die|fail|go down|gone down|come (back|up|back up)|started|recovered) [yet]",
+            "(has|did) (<unit>|(last nights|todays|the last) {unit}) (finish|finished|run|succeed|complete|completed) [yet|ok]",
+            "did <known> (work|go ok|stop|start|restart)",
+            f"[<show>] [the|a] [current] {_STATE} [check|update|report] (of|on|for) <unit>",
+            f"[<show>] (<known>|[the] {{units}}) {_STATE} [check]",
+            f"({_STATE} <known>|what (state|status) is <unit> in)",
+            "(check [up] on|[take a|have a] look at|how (is|are)|check) <known> [doing|looking|going|holding up|today]",
+            "(check [[up] on] <unit>|how is <unit> (doing|holding up))",
+            "<tell_me> how <known> is [doing]",
+            "what is (up|wrong|going on|happening|the matter) with <known>",
+            "(what happened to <known>|what is <known> doing|is (anything|something|there a problem) [wrong] with <known>)",
+            "(why is <known> <bad>|why (did|has) <known> (<went_wrong>|die|crash|fail|stop|go down))",
+            "([the] {units}|<known>) [still] (<good>|<bad>)",
+            "(should|shall|must|do) (i|we|you) [need to|have to] <change> <known>",
+            "(do you think (i|we) should <change> <known>|does <known> need (a restart|restarting|to be restarted))",
+        ),
+        needs_unit=True,
+    ),
+    handle,
+    "check a unit",
+    (
+        "Is {unit} running?",
+        "Is {unit} up?",
+        "Is {unit} down?",
+        "What's the status of {unit}?",
+        "Check {unit}.",
+        "How is {unit}?",
+    ),
+)
+
+# A statement is worth checking, but the gate drops it when it is only the reason for an order.
+COMPLAINT = Capability(
+    Intent(
+        "complaint",
+        "status",
+        (
+            "[i think|(it looks|looks|it seems|seems) like] <known> (is|are|seems [to be]|looks|keeps) [still|really|so]"
+            " (<good>|<bad>) [again]",
+            "[i think] <known> [has|just] <went_wrong> [again]",
+        ),
+        needs_unit=True,
+    ),
+    handle,
+    "",
+    ("{unit} is down.",),
+)

@@ -1,0 +1,113 @@
+"""Finds each model on disk, and downloads it on first use. Once cached, nothing here touches the network."""
+
+import hashlib
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from helen import paths
+from helen.errors import HelenError
+
+DEFAULT_WHISPER = "openai/whisper-base.en"
+DEFAULT_VOICE = "en_US-ljspeech-medium"
+_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+_VOICE_NAME = re.compile(r"(?P<language>[a-z]{2,3})_[A-Z]{2}-\w+-\w+")
+
+
+def whisper(name: str) -> Path:
+    """A folder in CTranslate2 format, from a folder or hub name in that format or in Transformers'."""
+    source = Path(name)
+    if (source / "model.bin").is_file():
+        return source
+    target = paths.cache() / "whisper" / name.strip("/").replace("/", "--")
+    if target.is_dir():
+        return target
+    if not (source / "model.safetensors").is_file() and not _HUB_NAME.fullmatch(name):
+        raise HelenError(f"{name} is not a hub name, or a folder with model.bin or model.safetensors in it.")
+
+    from helen.hearing.whisper.convert import convert
+
+    with _building(target) as folder, tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+        if not source.is_dir():
+            source = Path(scratch)
+            _download_whisper(name, source)
+        if (source / "model.bin").is_file():
+            shutil.copytree(source, folder, dirs_exist_ok=True)
+        else:
+            convert(source, folder)
+    return target
+
+
+def whisper_decoder(folder: Path) -> Path:
+    """The ONNX graphs of a model's decoder, built on first use."""
+    from helen.hearing.whisper import graph
+
+    weights = folder / "model.bin"
+    identity = f"{weights.resolve()} {weights.stat().st_size} {weights.stat().st_mtime_ns} {graph.REVISION}"
+    target = paths.cache() / "decoders" / hashlib.sha256(identity.encode()).hexdigest()[:16]
+    if not target.is_dir():
+        with _building(target) as scratch:
+            graph.build(graph.read_weights(weights), scratch)
+    return target
+
+
+def voice(name: str) -> Path:
+    """A Piper voice's .onnx file, with its .onnx.json beside it."""
+    if name.endswith(".onnx"):
+        for file in (name, f"{name}.json"):
+            if not Path(file).is_file():
+                raise HelenError(f"The voice needs {file}, which does not exist.")
+        return Path(name)
+    parts = _VOICE_NAME.fullmatch(name)
+    if not parts:
+        raise HelenError(f"{name} is not an .onnx file or a Piper voice's name, such as {DEFAULT_VOICE}.")
+    target = paths.cache() / "voices" / name
+    if not target.is_dir():
+        remote = f"{parts['language']}/{name.replace('-', '/')}/{name}.onnx"
+        with _building(target) as folder:
+            for file in (f"{remote}.json", remote):
+                _download("rhasspy/piper-voices", file, folder).rename(folder / Path(file).name)
+    return target / f"{name}.onnx"
+
+
+def _download_whisper(name: str, folder: Path) -> None:
+    transformers = "d_model" in _download(name, "config.json", folder).read_text()
+    _download(name, "tokenizer.json", folder)
+    if transformers:
+        _download(name, "generation_config.json", folder)
+        _download(name, "model.safetensors", folder)
+        return
+    _download(name, "model.bin", folder)
+    try:
+        _download(name, "vocabulary.txt", folder)
+    except HelenError:
+        _download(name, "vocabulary.json", folder)
+
+
+def _download(repository: str, file: str, folder: Path) -> Path:
+    from huggingface_hub import hf_hub_download
+
+    print(f"Downloading {Path(file).name} from {repository}", file=sys.stderr)
+    try:
+        return Path(hf_hub_download(repository, file, local_dir=folder))
+    except Exception as error:  # the hub's client raises its HTTP library's errors as well as its own
+        raise HelenError(
+            f"Could not download {file} of {repository} from the Hugging Face hub: {str(error).partition(chr(10))[0]}\n"
+            "Check the name and the network, or name a local copy under `hearing: model:` or `speech: voice:`."
+        ) from error
+
+
+@contextmanager
+def _building(target: Path) -> Iterator[Path]:
+    """The folder appears whole or not at all, so a download that was cut off is never taken for a model."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+        folder = Path(scratch) / target.name
+        folder.mkdir()
+        yield folder
+        if not target.exists():
+            folder.rename(target)

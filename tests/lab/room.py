@@ -1,0 +1,128 @@
+"""A private PulseAudio. What is played to `room` is the microphone, and `speaker` is recorded."""
+
+import os
+import subprocess
+import tempfile
+import threading
+import time
+from contextlib import ExitStack, contextmanager
+from ctypes.util import find_library
+from pathlib import Path
+
+import numpy as np
+
+from channels.sound import RATE
+from tests.lab import MissingPartError, need, until
+
+_RAW = ["--raw", "--format=float32le", f"--rate={RATE}", "--channels=1"]
+_BLOCK = RATE // 200
+
+
+class Recorder:
+    """Keeps all that a sink plays, with the time at which each 5 ms of it arrived."""
+
+    def __init__(self, process):
+        self.blocks, self.times = [], []
+        threading.Thread(target=self._run, args=(process.stdout,), daemon=True).start()
+
+    def _run(self, stream):
+        while len(data := stream.read(_BLOCK * 4)) == _BLOCK * 4:
+            self.times.append(time.monotonic())
+            self.blocks.append(np.frombuffer(data, np.float32))
+
+    def mark(self):
+        return len(self.blocks)
+
+    def since(self, mark):
+        return np.concatenate([np.zeros(0, np.float32), *self.blocks[mark:]])
+
+    def loud(self, mark, level=0.01):
+        return [index for index, block in enumerate(self.blocks[mark:], mark) if np.abs(block).max() > level]
+
+    def wait_for_quiet(self, mark, seconds=0.8, patience=30):
+        """Everything since the mark, once there has been sound and then this much silence."""
+        until(lambda: (loud := self.loud(mark)) and self.mark() - loud[-1] > seconds * RATE / _BLOCK, patience)
+        return self.since(mark)
+
+
+class Room:
+    def __init__(self, environment, stack):
+        self.environment, self._stack = environment, stack
+        self.speaker = self.record("speaker")
+
+    def _start(self, argv, **options):
+        process = self._stack.enter_context(subprocess.Popen(argv, env=os.environ | self.environment, **options))
+        self._stack.callback(process.terminate)
+        return process
+
+    def record(self, sink):
+        return Recorder(
+            self._start(["parec", "-d", f"{sink}.monitor", "--latency-msec=5", *_RAW], stdout=subprocess.PIPE)
+        )
+
+    def say(self, samples):
+        argv = ["pacat", "-d", "room", "--latency-msec=100", *_RAW]
+        subprocess.run(argv, input=samples.astype(np.float32).tobytes(), env=os.environ | self.environment, check=True)
+
+    def loop_speaker(self, late_seconds, distort=lambda sound: sound):
+        """Plays the speaker into the room from now on, as a real one does."""
+        player = self._start(["pacat", "-d", "room", "--latency-msec=150", *_RAW], stdin=subprocess.PIPE, bufsize=0)
+
+        def copy(next_block=self.speaker.mark()):  # noqa: B008
+            behind = int(max(late_seconds - 0.15, 0) * RATE / _BLOCK)
+            try:
+                while player.poll() is None:
+                    if self.speaker.mark() - next_block > behind:
+                        player.stdin.write(distort(self.speaker.blocks[next_block]).astype(np.float32).tobytes())
+                        next_block += 1
+                    else:
+                        time.sleep(0.005)
+            except (OSError, ValueError):
+                pass
+
+        threading.Thread(target=copy, daemon=True).start()
+
+
+@contextmanager
+def room(rate=48_000, channels=1):
+    server = need("pulseaudio", "pulseaudio")
+    need("pactl", "pulseaudio-utils")
+    if not find_library("portaudio"):
+        raise MissingPartError("needs PortAudio: install the package libportaudio2")
+    if not [*Path("/usr").glob("lib*/**/alsa-lib/libasound_module_pcm_pulse.so")]:
+        raise MissingPartError("needs ALSA's PulseAudio plug-in: install the package libasound2-plugins")
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
+        # ALSA is given these devices alone, so that no test can reach a real microphone or speaker.
+        Path(folder, "asound.conf").write_text("pcm.default { type pulse }\nctl.default { type pulse }\n")
+        environment = {
+            "PULSE_SERVER": f"unix:{folder}/socket",
+            "PULSE_COOKIE": f"{folder}/cookie",
+            "PULSE_SOURCE": "room.monitor",
+            "PULSE_SINK": "speaker",
+            "ALSA_CONFIG_PATH": f"{folder}/asound.conf",
+        }
+        # Without norewinds, a stream can take two seconds to start.
+        sinks = [
+            f"module-null-sink sink_name={name} rate={rate} channels={channels} norewinds=1"
+            for name in ("room", "speaker")
+        ]
+        modules = [f"module-native-protocol-unix socket={folder}/socket auth-anonymous=1", *sinks]
+        process = subprocess.Popen(
+            [
+                server,
+                "-n",
+                "--exit-idle-time=-1",
+                "--use-pid-file=no",
+                "--disable-shm",
+                *(f"--load={m}" for m in modules),
+            ],
+            env={"HOME": folder, "XDG_RUNTIME_DIR": folder, "DBUS_SESSION_BUS_ADDRESS": f"unix:path={folder}/none"},
+            stderr=subprocess.DEVNULL,
+        )
+        stack.enter_context(process)
+        stack.callback(process.terminate)
+        ready = ["pactl", "set-default-sink", "speaker"]
+        until(
+            lambda: not subprocess.run(ready, env=os.environ | environment, capture_output=True, check=False).returncode
+        )
+        yield Room(environment, stack)
