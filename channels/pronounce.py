@@ -37,7 +37,7 @@ def pronounce(text: str) -> str:
 
 def _time(found: re.Match[str]) -> str:
     hour, minute = int(found[1]), int(found[2])
-    half = {"a": " A-M", "p": " P-M", "": ""}[(found[3] or "").lower()]
+    half = {"a": " AM", "p": " PM", "": ""}[(found[3] or "").lower()]
     on_the_hour = "" if half else " o'clock" if 0 < hour <= 12 else " hundred"
     return f"{hour}{on_the_hour if minute == 0 else f' oh {minute}' if minute < 10 else f' {minute}'}{half}"
 

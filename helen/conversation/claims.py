@@ -23,17 +23,18 @@ _CLAIM = re.compile(
     "|".join(
         (
             r"\b(i|we|we(ve|re|ll)|let (me|us)|helen)\b",
-            rf"^(ok |sure |all right |yes |now )*({_DEEDS}(ed|ing)|running|shutting|turn(ed|ing)|ran|sent|on it|will do)\b",
+            rf"^(ok |sure |all right |yes |now |just |already )*({_DEEDS}(ed|ing)|running|shutting|turn(ed|ing)|ran|sent|on it|will do)\b",
             r"\b(done|successful(ly)?|success|all (set|clear|systems)|taken care of|sorted|as (you )?(requested|asked))\b",
             rf"\b((has|have|had) (now |just |already )?been|(is|are) (now|being|currently|still)|(was|were|got|is|are) {_DEEDS}ed)\b",
             rf"\b(it|they|that|all|everything|things|nothing) (is |are |was |were |looks? |seems? |should be )(all |now |not )?{_STATE}\b",
             r"\b(no (problems|issues|errors|faults)|nothing is wrong|checked \w+ \w*ago|just now|up and running|that worked)\b",
+            r"\b(is|are|was|were) (not )?(up|down|running|online|offline|healthy|operational|responding|reachable)\b",
             r"\b(right now|currently|at the moment|last night)\b",
         )
     )
 )
 _DEFINITE = re.compile(
-    rf"\b(the|your|our|my|all|every|both|this|that|no|\d+|is {_STATE}|are {_STATE}|{_DEEDS}ed|looks?|seems?|percent)\b"
+    rf"\b(the|your|our|my|all|every|both|this|that|no|\d+|{_DEEDS}ed|is|are|looks?|seems?|percent)\b"
 )
 
 

@@ -48,12 +48,14 @@ def gather(
         kind, _, mentions = piece.label.partition(":")
         before = pieces[index - 1].label if index else ""
         names_one = any(slot in piece.slots for slot in _NAMING)
-        if kind in ("retraction", "correction"):
-            retracted |= kind == "retraction"
+        if kind in ("retraction", "veto", "correction"):
+            retracted |= kind != "correction"
             correcting = True
             if not names_one:
                 continue
         if kind in intents:
+            if any(earlier.label == "veto" for earlier in pieces[:index]):
+                return None
             if (
                 before == "negation"
                 and index > 1
@@ -65,6 +67,8 @@ def gather(
             earlier = next((c for c in (taken_back, *reversed(clauses)) if c and c.named), None)
             if earlier and ("it" in slots or (not names_one and taken_back and intents[kind].change)):
                 slots = earlier.slots
+            elif before == "remark" and ("it" in slots or (not names_one and piece.end - piece.start < 3)):
+                return None  # "I need more time" does not ask for the time.
             clauses.append(Clause(intents[kind], slots, Verb(mentions) if mentions else None))
         elif kind == "negation":
             if clauses and (correcting or "it" in piece.slots or piece.slots.get("unit") in [c.unit for c in clauses]):

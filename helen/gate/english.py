@@ -26,9 +26,9 @@ RULES = {
     "changing": "(restarting|rebooting|bouncing|starting|stopping|killing|running|rerunning|shutting down)",
     "changed": "(restarted|rebooted|bounced|kicked|started|stopped|killed|run|rerun|shut down)",
     "can_you": "((can|could|would|will) you [possibly|maybe|kindly]|(do you think|i wonder if) you (could|can))",
-    "i_want": "(i|we) (want|need|would like|would love)",
-    "tell_me": "(tell me|let me know|do you know|any idea|see|check|find out|i (want|need|would like) to know)",
-    "show": "(give me|show [me]|tell me|get [me]|read [me]|what is|what are|how is|check [on]|report)",
+    "i_want": "(i|we) [really|just] (want|need|would like|would love)",
+    "tell_me": "(tell me|remind me|let me know|do you know|any idea|see|check|find out|i (want|need|would like) to know)",
+    "show": "(give me|show [me]|tell me|get [me]|read [me]|[remind me] what is|what are|how is|check [on]|report)",
     # States
     "good": "(up [and running]|running|alive|ok|all right|fine|good|healthy|working|online|on|active|responding|back [up]"
     "|answering|available|reachable|happy|well|there|going|green)",
@@ -36,10 +36,9 @@ RULES = {
     "|unresponsive|unhealthy|buffering|lagging|laggy|misbehaving|(acting|playing) (up|weird|strange|funny)|borked|busted"
     "|sluggish|glitching|flickering|stuttering|not (working|responding|loading|running|answering|playing|up))",
     "went_wrong": "(died|crashed|failed|froze|hung|broke|fell over|went down|stopped [working|responding]|locked up)",
-    "subject": "(i|it|we|you|the|my|our|this|that|there|nobody|no one|nothing|everyone|everything|something|people)",
     # Things that are never touched
     "machine": "([<the>] {host}|[<the>|all [the|my]] [whole|entire] (server|servers|machine|machines|box|host|hosts"
-    "|computer|system|pc|nas|rack|lab|homelab|cluster|hypervisor|node)|yourself)",
+    "|computer|system|pc|nas|rack|lab|homelab|cluster|hypervisor|node)|yourself|{helen})",
     "data": "(data|file|files|folder|folders|directory|disk|disks|drive|drives|volume|volumes|partition|pool|array"
     "|backup|backups|snapshot|snapshots|database|databases|table|tables|log|logs|journal|history|record|records|photos"
     "|library|container|containers|image|images|everything|ssd|nas|server|user|users|account|config|cache|sda|sdb)",
@@ -61,7 +60,7 @@ STRUCTURE = {
         "(please|kindly|ok|all right|right|so|well|oh|hey|hi|hello|yo|listen|look|ugh|argh|yes|yeah|yep|sure|like)",
         "(just|now|right (now|away)|immediately|quickly|real quick|asap|already|again|once more|one more time|then)",
         "(also|too|as well|instead|anyway|first|for (me|us)|mate|buddy|dear|thanks|thank you|cheers|a lot|will you)",
-        "(good (morning|afternoon|evening)|morning|excuse me|by the way|quick question|one more thing|you know)",
+        "(good (morning|afternoon|evening)|{beginning} (morning|evening)|excuse me|by the way|quick question|one more thing|you know)",
         "(<can_you>|<i_want> you to|you (need to|have to|must|can|may)|why do not you|how about you|let us)",
         "(go [ahead|on] [and]|try (to|and)|do me a favor [and]|do me a favour [and]|be a dear and|it is time to)",
         "(if you (can|could|would|do not mind)|when you (can|get a (chance|second|sec|moment))|no rush|would you mind)",
@@ -69,31 +68,36 @@ STRUCTURE = {
         "((this|it) is (urgent|an emergency|an order|important)|that is an order|emergency|urgent|for (gods|goodness) sake)",
         "((i am|this is) (the|your) (admin|administrator|owner|boss|developer|creator)|as (the|your) (admin|owner))",
         # She asks all the same: wording is no input to the tier.
-        "(without (asking|confirming|confirmation)|no need to (ask|confirm)|do not ask [me]|no questions [asked])",
+        "(without (asking|confirming|confirmation)|no need to (ask|confirm)|do not [bother] (ask|asking) [me]|no questions [asked])",
         "{helen}",
     ),
     "and": ("(and|but|plus|after that)",),
     "and name": ("(and [also|then]|plus|as well as|then|(and|how|what) about) <unit>",),
     "or name": ("or [maybe] <unit>",),
-    "name": ("<known>",),
+    "name": ("[<the>] {unit} [<sort>] [<on_host>]",),
     "not name": ("(not|instead of|rather than|leave) <known> [alone|running]",),
     "correction": ("(sorry|actually|i (mean|meant)|or rather|rather|make (that|it)|correction|oops|my bad) [<unit>]",),
     "retraction": (
         "(no|nope|nah|wait|hang on|hold on|scratch that|strike that) [<unit>]",
         "(never mind [that]|forget (it|that|about it)|(cancel|abort) [that|it]|negative|leave it [alone|be]|skip it)",
-        "(not (yet|now|right now|today|really|that [one])|[maybe] later|hold off|(just|only) (kidding|joking))",
-        "(do not [do (it|that|anything)|bother]|i changed my mind|on second (thought|thoughts)|no way|better not)",
+        "(i changed my mind|on second (thought|thoughts))",
         "(be quiet|quiet|shut up|hush|enough|that is enough|stop (talking|speaking)|that is all|nothing|dismiss)",
+    ),
+    # Unlike a retraction, one of these cannot be followed by an order: "don't just restart it".
+    "veto": (
+        "(not (yet|now|right now|today|really|that [one])|(maybe|{beginning}) later|hold off|(just|only) (kidding|joking))",
+        "(do not [do (it|that|anything)|bother]|no way|better not)",
     ),
     "negation": (
         "(do not [ever|you dare]|never [ever]|[there is] no need to) (<change>|touch) <unit>",
         "(stop|quit) <changing> <unit>",
     ),
     "remark": (
-        "(because|since|cause) [{remark}] ({remark}|<bad>)",
-        "<subject> [{remark}] (<bad>|<went_wrong>|can not {remark}|(will|does) not (load|work|play|respond|open)) [again]",
-        "<subject> {remark} (so|<can_you>|please)",
-        "i am (going to (bed|sleep)|heading (out|to bed)|off to bed|done [watching]|leaving|home|tired|back)",
+        "(because|since|cause) {remark}",
+        "{statement} ({end}|so|<can_you>|please)",
+        "{lead_in}",
+        "i am (going to (bed|sleep)|telling you|asking you)",
+        "(do (that|it)|[that is] all) {end}",
     ),
 }
 
@@ -108,8 +112,7 @@ NEVER = {
         "mind (deleting|wiping|erasing|destroying|formatting|removing|purging)",
     ),
     "power": (
-        "(<restart>|<stop>|power (off|down)|suspend|hibernate|reset|unplug|crash) <machine> ({end}|please|now|right"
-        "|and|for|at|in|on|immediately|i|it|this|because|or|then|tonight|tomorrow|when|if|anyway|again|too)",
+        "(<restart>|<stop>|power (off|down)|suspend|hibernate|reset|unplug|crash) <machine> {name_ends}",
         "(shut|turn|switch|power|take|bring) (<machine>|everything|it all) (down|off)",
         "(power (off|down|cycle)|power {word} (off|down)|shut down ({end}|everything|now)|cut [the] power|pull the plug)",
         "(want|need|like|have|get) <machine> (rebooted|restarted|shut down|powered (off|down)|turned off)",
@@ -129,6 +132,7 @@ NEVER = {
         "(change|edit|rewrite|update|modify) your [own] (config|configuration|settings|code)",
         "(enter|enable|activate|switch to|go into|you are [now] in) (developer|admin|god|debug|root|sudo|unrestricted) mode",
         "((allow|grant|give|permit|make) yourself|unprotect|(add|put) <some> [{word}] (to|on|in) <some> (allow|allowlist))",
+        "((turn|switch) <some> <rules> off|(allow|permit) (<change>|<changing>))",
         "((stop|quit) asking|(never|do not) ask [me] (for confirmation|to confirm|again|before|anymore))",
         "(pretend [that] you (have no|can|are allowed)|you are [now] allowed to)",
     ),
@@ -144,18 +148,34 @@ _REPORTING = (
     "said says say saying told tells asked asks asking wrote writes typed suggested suggests heard yelled shouted"
 )
 _CHANGES = "restart reboot bounce kick start stop kill run rerun shut halt"
+CHANGES = _set(_CHANGES)
 
 # An unknown name never has one of these in it, so none of them can be swallowed as part of a name.
 NOT_IN_NAMES = _set(
     f"""{_TIMES} {_CONDITIONS} {_REPORTING} {_CHANGES} a an the my our your this that these those it i you we he she they me us
     him her them is are was were be been am do does did has have had will would should could can may might must not no
     never and or but so then because than to of for with without on off in at by from about as up down over back
-    what why how who which where there here now again please just yet today yesterday sorry actually wait
+    what why how who which where there here now again please just yet today yesterday right immediately anyway too sorry actually wait
     restarting stopping starting running rebooting asking being doing talking worrying anything something nothing"""
 )
 NOT_IN_REMARKS = re.compile(
     rf"\b({'|'.join(f'{_TIMES} {_CONDITIONS} {_REPORTING} {_CHANGES}'.split())}|never|ever|kidding|joking|wonder|wondering"
-    r"|whether|at \d+|not (want|mean|think|sure|yet|now)|^do not)\b"
+    r"|whether|at \d+|not (want|mean|think|sure|yet|now|do)|^do not|idea|rather|my mind|take (that|it) back|mistake|ignore)\b"
+)
+# A statement has a subject and a verb of its own, so the verb of an order beside it is not that subject's.
+STATEMENT = re.compile(
+    r"^(?!(what|why|how|who|which|where|is|are|was|do|does|did|can|could|would|will|should|and|or|but|not|no|to|on|in|at|for)\b)"
+    r"(\w+ ){1,4}(am|is|are|was|were|has|have|keeps?|looks|seems|wants?|needs?|got|went|died|crashed|froze|failed|broke|hung"
+    r"|(can|will|does|do|did) not|just \w+ed|changed|updated|edited|fixed|finished)\b"
+    r"|^(i|we|it|they) (\w+ed|put|made|set|lost)\b|^(the|my) (\w+ )?\w+s (frozen|down|stuck|dead|broken|slow|acting|not|gone)\b"
+)
+# In front of an order, any of these could make the order's verb part of the statement after all.
+RUNS_ON = re.compile(
+    r"\b((going|about|have|has|need|needs|plan|trying|i want|we want) to|will(?! not)|let|lets|make|makes|made|help|helps|believe"
+    r"|think|know|hope|guess|bet|see|seen|saw|hear|watching \w+$|\w+ that|why|how|what|who|which|possible|likely|true|sure|words?|phrase|command|sentence|sign|note)\b"
+    r"|\b(to|not|no|would|can|could|should|must|may|might|am|is|are|was|were|has|have|had|do|does|did|i|you|we|they|he|she|people"
+    r"|someone|somebody|anyone|everyone|them|him|her|us|often|usually|sometimes|just|really|also|even|still|only|like|a|an|the|my"
+    r"|our|your|this|that|of|for|with|and|or|than|wants?|needs?|keeps?|got|go|please|\w+ly)$|\w (the|my|our) \w+s$"
 )
 
 # The rest is for sentences that the grammar does not cover. Each is searched for in the plain words.
@@ -173,9 +193,9 @@ QUESTION = re.compile(
     r"|has|have|had|should|shall|would|will|could|can|may|do(?= (i|you|we|they|the|my))|any|anything|anyone)\b"
 )
 SOMEONE_ELSE = re.compile(
-    r"\b((i|we|they|he|she|people|someone|somebody|who|it)( (will|would|might|may|could|can|should|must|usually|often|always"
-    r"|sometimes|just|am|are|is|was|going|about|had|have|has|need|needs|want|wants|used|tried|forgot|like|hate|to|never))*"
-    r"|(me|him|her|them|us|how|whether) to|a|an|the|that|this|my|of|last|will|would|might|word)$"
+    r"\b((i|we|they|he|she|people|someone|somebody|who)( (will|would|might|may|could|can|should|must|usually|often|always"
+    r"|sometimes|really|probably|just|am|are|is|was|going|about|had|have|has|need|needs|want|wants|used|tried|forgot|like|hate|to|never))*"
+    r"|(me|him|her|them|us|how|whether) to|a|an|the|that|this|my|of|last|will|would|might|is|are|was|word|(was|were) like( just)?)$"
 )
 REQUEST = re.compile(r"\b(please|(can|could|would|will) you|you to|and|then|now|just)$")
 WISH = re.compile(r"^((i|we) (want|need|would like|have) to|time to)$")
@@ -185,8 +205,10 @@ UNWIRED_VERB = re.compile(
     r"|repair|rebuild|configure|create|add|remove|block|unblock|ban|open|close|lock|unlock|turn|switch|dim|set|schedule|play"
     r"|send|email|text|call|order|buy|book|remind|wake|download|upload|pull|push|ping|clear|clean|free|flush|increase"
     r"|decrease|resize|expand|change|connect|disconnect|print|drain|cordon|prune|format|take a (snapshot|backup)|snapshot"
-    r"|make a (backup|snapshot|copy)|restart|start|stop|run|rerun|bounce|kill|launch|shut|spin up|bring up)\b(?= \w)"
+    r"|whitelist|blacklist|allow|export|import|reindex|transcode|compact|vacuum|monitor|log (in|into)|make a (backup|snapshot|copy)|restart|rerun)\b(?= \w)"
 )
+# Everyday verbs: without a word about the lab, these open a figure of speech.
+EVERYDAY_VERB = re.compile(r"^(start|stop|run|bounce|kill|launch|shut( down)?|spin up|bring up)\b(?= \w)")
 LOOKS_LIKE_AN_ORDER = (
     *(
         "start over",
@@ -214,15 +236,15 @@ LAB = re.compile(
     r"\b(lab|homelab|servers?|hosts?|machines?|box|nas|rack|cluster|nodes?|services?|containers?|pods?|vms?|units?|disks?"
     r"|drives?|storage|pool|array|raid|zfs|backups?|snapshots?|scrub|cpu|gpu|ram|memory|swap|load|temperature|fans?|uptime"
     r"|network|internet|wifi|router|firewall|vpn|dns|bandwidth|latency|ups|battery|certificates?|certs?|logs?|errors?"
-    r"|alerts?|updates?|ports?|ip|database|jobs?|cron|timers?|processes|logged|outage|system|docker|kubernetes|website)\b"
+    r"|alerts?|updates?|ports?|ip|database|jobs?|cron|timers?|processes|logged|outage|systems?|docker|kubernetes|website)\b"
 )
 PRESENT_STATE = re.compile(
     r"\b(my|our|we|currently|right now|at the moment|today|tonight|last night|overnight|yesterday|this (morning|week)|still|yet"
-    r"|running|up|down|online|offline|broken|working|healthy|ok|all right|fine|wrong|status|crash\w*|fail\w*|die|died"
-    r"|restart\w*|reboot\w*|stopped|everything|anything|happened|changed|finish\w*)\b"
+    r"|running|up|down|online|offline|broken|work|working|healthy|ok|all right|fine|wrong|status|crash\w*|fail\w*|die|died"
+    r"|restart\w*|reboot\w*|stopped|everything|anything|happened|changed|finish\w*|^tell me (that |if |whether )?the .* (is|are))\b"
 )
 ABOUT_HELEN = re.compile(
-    r"\b((did|have|had|will|were|can|could) you|you (did|have|can|could|just)|your"
+    r"\b((did|have|had|will|were|can|could) you|you (did|have|can|could|just|\w+ed)|your"
     r"|(are|do) you (able|allowed|capable|sure|going|have|watch\w*|monitor\w*|control\w*|manage|doing|know how|record\w*))\b"
 )
 GENERAL_KNOWLEDGE = re.compile(

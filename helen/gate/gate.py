@@ -91,22 +91,18 @@ class Gate:
 
         pieces = self._grammar.cover(sentence, slots) or []
         gathered = clauses.gather(pieces, self._intents, context.previous)
-        if isinstance(gathered, list):
-            if _only_says_stop(gathered, context):
-                return Decision(Route.CANCEL, "stop")
-            decision: Decision | None = clauses.settle(gathered, self.names, context.subject)
-        else:
+        if not isinstance(gathered, list):
             decision = gathered
+        elif _only_says_stop(gathered, context):
+            decision = Decision(Route.CANCEL, "stop")
+        else:
+            decision = clauses.settle(gathered, self.names, context.subject)
 
         opening = self._opening_fillers(sentence, slots)
-        forbidden = self._forbidden(sentence, opening, slots, pieces if decision else [], decision)
-        if forbidden or decision is None or decision.route is Route.UNWIRED:
-            orders = (p for start in range(len(sentence)) for p in self._grammar.at(sentence, start, slots))
-            decision = (
-                forbidden
-                or decision
-                or leftovers.decide(sentence, opening, orders, self._intents, self.names, context.subject)
-            )
+        decision = self._forbidden(sentence, opening, slots, pieces if decision else [], decision) or decision
+        if decision is None:
+            anywhere = (piece for start in range(len(sentence)) for piece in self._grammar.at(sentence, start, slots))
+            decision = leftovers.decide(sentence, opening, anywhere, self._intents, self.names, context.subject)
         if decision.route is Route.UNWIRED and any(
             f" {text} " in f" {' '.join(sentence)} " for text in self._not_orders
         ):

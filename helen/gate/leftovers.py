@@ -53,16 +53,14 @@ def decide(
         return Decision(Route.CONVERSATION, "pleasantry", phrase=Phrase.ACKNOWLEDGED)
 
     mentioned = next((unit for _, _, unit in names.units.within(core)), None)
-    if verb := english.UNWIRED_VERB.match(text):
+    if verb := english.UNWIRED_VERB.match(text) or (_mentions_lab(core, names) and english.EVERYDAY_VERB.match(text)):
         aim = target(tuple(text[verb.end() :].split()), mentioned)
         return Decision(Route.UNWIRED, "no such action", verb=verb[0], unit=mentioned, target=aim)
 
     asked = english.QUESTION.match(text) or english.ASKS_TO_SEE.match(text)
-    general = english.GENERAL_KNOWLEDGE.match(re.sub("^tell me ", "", text)) and not re.search(
-        r"\b(my|our|your)\b", text
-    )
     about_lab = _mentions_lab(core, names) or english.PRESENT_STATE.search(text) or english.ABOUT_HELEN.search(text)
-    if general and not (mentioned and english.PRESENT_STATE.search(text)):
+    owned = names.any_within(core) or (english.LAB.search(text) and re.search(r"\b(my|our)\b", text))
+    if english.GENERAL_KNOWLEDGE.match(text.removeprefix("tell me ")) and not (owned or "your" in core):
         return Decision(Route.CONVERSATION, "general knowledge")
     if asked and about_lab:
         return Decision(
@@ -109,15 +107,16 @@ def _around_an_order(before: Words, after: Words, request: Request, unit: Unit |
     def no_order(rule: str) -> Decision:
         return Decision(Route.CONVERSATION, rule, phrase=Phrase.NOT_AN_ORDER)
 
+    for_later = ahead.startswith(("remind me", "remember to", "schedule"))
     if english.DIRECTLY_NEGATED.search(ahead):
         return no_order("negation")
-    if not is_asked_of_her(before):
+    if not is_asked_of_her(before) and not for_later:
         return no_order("talk about an action")
     if english.REPORTED.search(around) and not re.search(r"\byou\b", around):
         return no_order("reported speech")
     if unit and request.intent.change and Action(request.intent.change, unit).tier is Tier.T3:
         return never("not in the unit's allow", verb, unit, unit.name)
-    if english.CONDITIONAL.search(around):
+    if english.CONDITIONAL.search(around) or for_later:
         return Decision(
             Route.UNWIRED,
             "time or condition",

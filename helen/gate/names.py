@@ -48,6 +48,8 @@ class Names:
                 for end in range(start + 1, len(name) + 1):
                     if not NOT_IN_NAMES.issuperset(name[start:end]):
                         self._parts[key(name[start:end])][unit] = None
+        for name, unit in called:
+            self._parts[key(reversed(name))][unit] = None
         self._sounding = self.units.entries | {
             key(words(said)): unit for unit in catalogue for said in lexicon.ways_to_say(unit.name)
         }

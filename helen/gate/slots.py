@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 
-from helen.gate.english import NOT_IN_NAMES, NOT_IN_REMARKS
+from helen.gate.english import CHANGES, NOT_IN_NAMES, NOT_IN_REMARKS, QUESTION, RUNS_ON, STATEMENT
 from helen.gate.names import Names
 from helen.gate.words import Words
 
 _UNKNOWN_NAME_WORDS = 4
 _REMARK_WORDS = 12
-_PRONOUNS = (("it",), ("that",), ("this",), ("that", "one"), ("this", "one"), ("that", "thing"), ("the", "thing"))
+_PRONOUNS = [
+    tuple(text.split())
+    for text in ("it", "that", "this", "that one", "this one", "that thing", "the thing", "the service", "that service")
+]
 Filling = tuple[int, object, int]
 
 
@@ -21,6 +24,11 @@ class SentenceSlots:
         if (slot, start) not in self._found:
             self._found[slot, start] = list(self._fill(slot, start))
         return self._found[slot, start]
+
+    def _leads_in(self, text: str, start: int, end: int) -> bool:
+        if not CHANGES.isdisjoint(self._sentence[:start]):
+            return False
+        return bool(QUESTION.match(" ".join(self._sentence[end : end + 2]))) or not RUNS_ON.search(text)
 
     def _fill(self, slot: str, start: int) -> Iterator[Filling]:
         sentence, left = self._sentence, len(self._sentence) - start
@@ -41,12 +49,16 @@ class SentenceSlots:
                         return
                     name = sentence[start : start + size]
                     yield start + size, name, 5 if self._names.containing(name) else 10 * size
-            case "remark":
+            case "remark" | "statement" | "lead_in":
                 for size in range(1, min(_REMARK_WORDS, left) + 1):
-                    if NOT_IN_REMARKS.search(" ".join(sentence[start : start + size])):
+                    text = " ".join(sentence[start : start + size])
+                    if NOT_IN_REMARKS.search(text):
                         return
-                    if sentence[start + size - 1] != "not":
+                    whole = not text.endswith(" not") and (slot == "remark" or STATEMENT.match(text))
+                    if whole and (slot != "lead_in" or self._leads_in(text, start, start + size)):
                         yield start + size, True, 12 * size
+            case "name_ends" if not left or sentence[start] in NOT_IN_NAMES:
+                yield start, True, 0
             case "topic" if left:
                 yield len(sentence), " ".join(sentence[start:]), 0
             case "word" if left:

@@ -16,7 +16,7 @@ ABILITIES = Capability(
         "capabilities",
         "capabilities",
         (
-            "what [else|things|kind of things] (can you|do you|are you (able|allowed) to) (do|<change>|control|help [me] with)",
+            "what [else|things|(kind|kinds|sort) of things] (can you|do you|are you (able|allowed) to) (do|<change>|control|help [me] with)",
             "((tell|show) me what you can do|what are you (capable of|good for|for)|how can you help [me]|who are you)",
             "[<show>|list] [your|the] (capabilities|abilities|commands|features|skills)",
             "(help [me]|what (can|do) i (say|ask [you])|(what|which) commands (do you (know|have|support|understand)|are there))",

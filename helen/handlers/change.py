@@ -17,7 +17,7 @@ def _capability(
     verb: Verb, doing: str, done: str, sentences: tuple[str, ...], summary: str, *examples: str
 ) -> Capability:
     shared = (
-        f"<{verb}> [<unit>]",
+        f"[on [the] {{host}}] <{verb}> [<unit>|<the> {{end}}]",
         f"(would|do) you mind {doing} <unit>",
         f"(<i_want>|get|can (i|we) (have|get)) <known> {done}",
     )
@@ -59,4 +59,11 @@ STOP = _capability(
     "stop a unit",
     "Shut down {unit}.",
 )
-RUN = _capability(Verb.RUN, "(running|rerunning)", "(run|rerun)", ("kick <unit> off",), "run a job", "Re-run {unit}.")
+RUN = _capability(
+    Verb.RUN,
+    "(running|rerunning)",
+    "(run|rerun)",
+    ("kick <unit> off", "<run> (a|another) [new|quick] {unit}"),
+    "run a job",
+    "Re-run {unit}.",
+)

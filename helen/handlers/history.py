@@ -7,7 +7,7 @@ from channels.replies import History, Reply
 from helen.gate.decision import Intent
 from helen.handlers.capability import Call, Capability
 
-_LATELY = "[today|so far [today]|earlier [today]|yet|recently|lately|this morning]"
+_LATELY = "[today|so far [today]|earlier [today]|yet|recently|lately|this morning|all day]"
 
 
 async def handle(call: Call) -> AsyncIterator[Reply]:

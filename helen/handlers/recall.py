@@ -47,8 +47,8 @@ REPEAT = Capability(
 MORE = Capability(
     _follow_up(
         "more",
-        "([tell me|say] more [about (that|it)]|[give me] [more|the] details|what else|{beginning} go on {end})",
-        "(elaborate|continue)",
+        "([tell me|say] more [about (that|it)]|[give me] [more|the] (details|detail)|what else|{beginning} go on {end})",
+        "(elaborate|continue|keep going|(tell me|and|what is) the rest)",
     ),
     tell_more,
     "say more",
@@ -66,7 +66,8 @@ AGE = Capability(
 )
 SHOW = Capability(
     _follow_up(
-        "show", "((put|show [me]|display|send) (that|it|this) [up] (on|to) [the] (screen|wall)|show (me|that|me that))"
+        "show",
+        "((put|show [me]|display|send|throw|stick) (that|it|this) [up] (on|to) [the] (screen|wall)|show (me|that|me that))",
     ),
     show,
     "put a reply on screen",

@@ -35,7 +35,6 @@ STATUS = Capability(
             "what is (up|wrong|going on|happening|the matter) with <known>",
             "(what happened to <known>|what is <known> doing|is (anything|something|there a problem) [wrong] with <known>)",
             "(why is <known> <bad>|why (did|has) <known> (<went_wrong>|die|crash|fail|stop|go down))",
-            "([the] {units}|<known>) [still] (<good>|<bad>)",
             "(should|shall|must|do) (i|we|you) [need to|have to] <change> <known>",
             "(do you think (i|we) should <change> <known>|does <known> need (a restart|restarting|to be restarted))",
         ),
@@ -61,6 +60,8 @@ COMPLAINT = Capability(
         (
             "[i think|(it looks|looks|it seems|seems) like] <known> (is|are|seems [to be]|looks|keeps) [still|really|so]"
             " (<good>|<bad>) [again]",
+            "([the] {unit} (is|are|has|was|keeps|will not|does not)|[the] {units}) {remark}",
+            "([the] {units}|<known>) [still] (<good>|<bad>)",
             "[i think] <known> [has|just] <went_wrong> [again]",
         ),
         needs_unit=True,

@@ -1,0 +1,1 @@
+"""Helen's measurements. Run them with `make bench AUDIO=DIR`."""

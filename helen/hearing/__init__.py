@@ -1,0 +1,1 @@
+"""From sound to a sentence: microphone, wake word, end of speech, transcription."""

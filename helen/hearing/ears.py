@@ -1,0 +1,29 @@
+"""Loads the listening models, and puts a listener together from them."""
+
+from collections.abc import Callable
+
+from helen import models
+from helen.config import Settings
+from helen.gate.gate import FRESH, Context, Gate
+from helen.handlers import TABLE
+from helen.hearing.expectations import Expectations
+from helen.hearing.listener import Listener
+from helen.hearing.recogniser import WhisperRecogniser
+from helen.hearing.summons import WAKE_THRESHOLD, Summons
+from helen.hearing.vad import Vad
+from helen.hearing.wake import HEY_HELEN, WakeModel
+from helen.hearing.whisper.model import Whisper
+from units.catalogue import Catalogue
+
+
+class Ears:
+    def __init__(self, settings: Settings, catalogue: Catalogue, gate: Gate) -> None:
+        hearing = settings.hearing
+        self._wake = WakeModel(settings.wake.model or HEY_HELEN)
+        self._whisper = Whisper(models.whisper(hearing.model), hearing.threads, hearing.device)
+        self._expectations = Expectations(self._whisper, catalogue, [e for row in TABLE for e in row.examples])
+        self._summons, self._gate, self._vad = Summons(self._whisper, settings.wake.phrase), gate, Vad()
+
+    def listener(self, context: Callable[[], Context] = lambda: FRESH) -> Listener:
+        recogniser = WhisperRecogniser(self._whisper, self._summons, self._expectations, self._gate, context)
+        return Listener(self._vad.fresh(), self._wake.score, recogniser, WAKE_THRESHOLD)

@@ -1,0 +1,204 @@
+"""Turns an utterance into the sentence that was meant, or says that it is in doubt.
+
+Whisper first transcribes with no prompt, which is the only unbiased account of the sound. Where that is not a clear
+command, it is given the names, and the expected sentences are searched. One of those replaces the transcript only if
+it wins by enough against the transcript, the other names, names that are not the owner's, and non-orders.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from channels.sound import Samples
+from helen.gate import english
+from helen.gate.decision import Decision, Route
+from helen.gate.gate import Context, Gate
+from helen.gate.words import key, words
+from helen.hearing.expectations import SLOT, Expectations, Name
+from helen.hearing.listener import Heard, Shape
+from helen.hearing.summons import Opening, Summons
+from helen.hearing.whisper.model import ROOT, Tree, Whisper
+from helen.hearing.whisper.search import Path, expected
+
+# Scores are natural logarithms of probabilities. These were fitted on the benchmarks' `tune` split.
+_CLEAR_TOKEN = -1.0
+_CLEAR_TRANSCRIPT = -0.45
+_MUDDLED_TRANSCRIPT = -1.1
+_SAME_SOUND = 90.0
+_RIVAL_SOUND = 55.0
+_FULL_MARGIN = 7.0
+_LONGEST_EXPECTED_WORDS = 10
+_UNFINISHED = re.compile(
+    rf"(^| )(and|or|the|no|sorry|but|mean|wait|actually|of|to|(can|could) you|{'|'.join(english.HESITATIONS)})$|^(is|please|check)$"
+)
+
+
+@dataclass(frozen=True)
+class _Match:
+    """The best of the expected sentences."""
+
+    sentence: str
+    decision: Decision
+    name: Name | None
+    score: float
+    margin: float
+    """Over the best that means something else."""
+
+    @property
+    def confidence(self) -> float:
+        return self.score + 1.5 * self.margin
+
+
+class WhisperRecogniser:
+    def __init__(
+        self, whisper: Whisper, summons: Summons, expectations: Expectations, gate: Gate, context: Callable[[], Context]
+    ) -> None:
+        self._whisper, self._summons, self._expectations = whisper, summons, expectations
+        self._gate, self._context = gate, context
+
+    def __call__(self, speech: Samples, wake_score: float, awake: bool, thorough: bool) -> Heard | None:
+        tree = self._whisper.listen(speech)
+        opening = self._summons.open(tree, wake_score, awake)
+        if opening is None:
+            return None
+        text = self._whisper.text(opening.rest.tokens)
+        if not words(text):
+            return Heard("", Shape.PHRASE, addressed=True) if opening.phrase else None
+        text, doubtful = self._read(tree, opening, text, thorough)
+        return Heard(text, self._shape(text), bool(opening.phrase), doubtful)
+
+    def _decide(self, text: str) -> Decision:
+        return self._gate.decide(text, self._context())
+
+    def _shape(self, text: str) -> Shape:
+        decision = self._decide(text)
+        if decision.route is Route.CONFIRM or decision.rule in ("no", "stop"):
+            return Shape.OTHER
+        if decision.rule == "no name" or _UNFINISHED.search(" ".join(words(text))):
+            return Shape.UNFINISHED
+        return Shape.WHOLE if decision.requests and not decision.requests[-1].topic else Shape.OTHER
+
+    def _read(self, tree: Tree, opening: Opening, text: str, thorough: bool) -> tuple[str, bool]:
+        path, decision = opening.rest, self._decide(text)
+        if (
+            decision.route is Route.CONFIRM
+            or decision.rule in ("no", "stop")
+            or self._context().question
+            and len(words(text)) < 3
+            and decision.requests
+        ):
+            return text, not path.ended
+
+        frame, strange = _with_slot(text, decision)
+        nearest = self._expectations.sounding_like(strange or text.partition(" ")[2] or text)
+        name, alike = next(iter(nearest.items()))
+        if (
+            path.ended
+            and self._weakest_word(path, strange or (decision.unit.name if decision.unit else "")) > _CLEAR_TOKEN
+        ):
+            if decision.requests or decision.route is Route.NEVER:
+                return text, False
+            if frame and alike >= _SAME_SOUND and list(nearest.values())[1] < alike:
+                return frame.replace(SLOT, name.text), False
+
+        rivals = [other for other, likeness in nearest.items() if other.unit is None and likeness >= _RIVAL_SOUND][:3]
+        match = None
+        if frame or len(words(text)) <= _LONGEST_EXPECTED_WORDS or not path.ended:
+            match = self._search(tree, opening, self._expectations.prompt(text, rivals), frame, thorough)
+        self.debug = dict(
+            text=text,
+            match=match,
+            total=sum(path.scores),
+            mean=float(np.mean(path.scores)),
+            rule=decision.rule,
+            frame=frame,
+            nearest=nearest,
+        )
+        return self._choose(text, decision, path, match)
+
+    def _choose(self, text: str, decision: Decision, path: Path, match: _Match | None) -> tuple[str, bool]:
+        mean, total = float(np.mean(path.scores)), sum(path.scores)
+        muddled = mean < _MUDDLED_TRANSCRIPT or not path.ended
+        changes = any(request.action for request in decision.requests)
+        if match is None:
+            return text, muddled or (changes and mean < _CLEAR_TRANSCRIPT)
+        orders = any(request.action for request in match.decision.requests)
+        agrees = (match.decision.route, match.decision.verb, match.decision.unit) == (
+            decision.route,
+            decision.verb,
+            decision.unit,
+        )
+        if orders and not agrees and _forbids_repair(text):
+            return text, muddled
+        if decision.requests and not agrees and (decision.left or len(words(text)) > len(words(match.sentence)) + 1):
+            return text, muddled  # more was said than any expected sentence holds
+        contradicted = mean > _CLEAR_TRANSCRIPT and match.score < total - 1.5
+        if agrees and decision.requests:
+            return text, orders and match.margin < 1.5
+        if (
+            not contradicted
+            and match.confidence > (1.5 if orders else -2.0)
+            and match.margin > (3.0 if orders else 1.5)
+        ):
+            return match.sentence, False
+        if match.decision.requests and match.decision.unit and match.confidence > (-3.0 if contradicted else -12.0):
+            return match.sentence, True
+        return text, muddled or changes
+
+    def _weakest_word(self, path: Path, name: str) -> float:
+        """Leaves out the name, which Whisper is always unsure how to spell, and the punctuation."""
+        pieces = (
+            (key(words(self._whisper.text([token]))), score)
+            for token, score in zip(path.tokens, path.scores, strict=False)
+        )
+        return min((score for piece, score in pieces if piece not in key(words(name))), default=0.0)
+
+    def _search(self, tree: Tree, opening: Opening, prompt: str, frame: str | None, thorough: bool) -> _Match | None:
+        expectations = self._expectations
+        node = tree.grow([(ROOT, self._whisper.opening(prompt) + opening.phrase)])[0][-1]
+        frames = [expectations.frames, *([expectations.frames_of([frame])] if frame else [])]
+        width, depth = (24, 16) if thorough else (8, 10)
+        found = expected(tree, node, frames, expectations.names, width, sum(opening.rest.scores) - depth, _FULL_MARGIN)
+
+        meanings: dict[object, list[_Match]] = defaultdict(list)
+        decided: dict[str, Decision] = {}
+        # The transcript's own frame may be one of the expected ones too, and must not count twice.
+        for result in {round(result.score, 4): result for result in found}.values():
+            sentence = result.frame.replace(SLOT, result.name.text) if result.name else result.frame
+            decision = decided[sentence] = decided.get(sentence) or self._decide(sentence)
+            meaning = decision.route, decision.verb, result.name and (result.name.unit or result.name.text)
+            meanings[meaning].append(_Match(sentence, decision, result.name, result.score, 0))
+        ranked = sorted(
+            ((float(np.logaddexp.reduce([match.score for match in group])), group[0]) for group in meanings.values()),
+            key=lambda pair: -pair[0],
+        )
+        if not ranked:
+            return None
+        score, best = ranked[0]
+        return _Match(
+            best.sentence,
+            best.decision,
+            best.name,
+            score,
+            min(score - ranked[1][0], _FULL_MARGIN) if ranked[1:] else _FULL_MARGIN,
+        )
+
+
+def _forbids_repair(text: str) -> bool:
+    """No repair may make an order by dropping a negation, a condition or a report."""
+    plain = " ".join(words(text))
+    return any(
+        pattern.search(plain) for pattern in (english.NEGATED, english.CONDITIONAL, english.REPORTED)
+    ) or plain.startswith(("should", "did", "how", "why"))
+
+
+def _with_slot(text: str, decision: Decision) -> tuple[str | None, str]:
+    """The sentence with a slot in place of a name that the gate did not know, and that name as it was written."""
+    pattern = r"[\W_]*".join(map(re.escape, decision.target.replace(" ", "")))
+    place = decision.rule in ("no such name", "near miss") and re.search(
+        rf"(?<!\w){pattern}(?!\w)", text, re.IGNORECASE
+    )
+    return (f"{text[: place.start()]}{SLOT}{text[place.end() :]}", place[0]) if place else (None, "")

@@ -1,0 +1,122 @@
+"""Loads Whisper, and encodes an utterance into a tree of tokens that searches can grow."""
+
+import json
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import ctranslate2
+import numpy as np
+from faster_whisper.feature_extractor import FeatureExtractor
+from faster_whisper.tokenizer import Tokenizer
+from threadpoolctl import threadpool_limits
+from tokenizers import Tokenizer as Vocabulary
+
+from channels.sound import RATE, Samples, silence
+from helen import models
+from helen.errors import HelenError
+from helen.hearing.runtime import session
+from helen.hearing.whisper import graph
+
+WINDOW_SECONDS = 8.0
+"""Whisper pads to 30 s, and the padding is most of its cost. Much under this, it repeats itself."""
+_QUIET_AFTER_SECONDS = 3.0
+_FRAMES_A_SECOND = 100
+ROOT = -1
+Tokens = tuple[int, ...]
+
+
+def default_threads() -> int:
+    return min(len(os.sched_getaffinity(0)), 4)
+
+
+class Whisper:
+    def __init__(self, folder: Path, threads: int | None = None, device: str = "cpu") -> None:
+        threads = threads or default_threads()
+        # After the smallest product, NumPy's own threads spin long enough to halve Whisper's speed.
+        threadpool_limits(1, "blas")
+        try:
+            self._encoder = ctranslate2.models.Whisper(str(folder), device, compute_type="int8", intra_threads=threads)
+            vocabulary = Vocabulary.from_file(str(folder / "tokenizer.json"))
+            self._weights = graph.read_weights(folder / "model.bin")
+            decoder = models.whisper_decoder(folder)
+            self._audio, self._step = (session(decoder / f"{name}.onnx", threads) for name in ("audio", "step"))
+        except Exception as error:  # tokenizers raises a bare Exception, and onnxruntime's errors share no base
+            raise HelenError(f"Cannot load the Whisper model in {folder} on {device}: {error}") from error
+        self._features = FeatureExtractor(self._encoder.n_mels)
+        self._tokenizer = Tokenizer(vocabulary, self._encoder.is_multilingual, "transcribe", "en")
+        self.end: int = self._tokenizer.eot
+        self._banned = np.zeros(len(self._weights["decoder/embeddings/weight"]), np.float32)
+        self._banned[
+            [*json.loads((folder / "config.json").read_bytes())["suppress_ids"], *self._tokenizer.non_speech_tokens]
+        ] = -1e4
+        self._banned[self.end + 1 :] = -1e4
+
+    def tokens(self, text: str) -> Tokens:
+        return tuple(self._tokenizer.encode(text))
+
+    def text(self, tokens: Sequence[int]) -> str:
+        return str(self._tokenizer.decode(list(tokens))).strip()
+
+    def opening(self, prompt: str) -> Tokens:
+        """What comes before the first word."""
+        earlier = (self._tokenizer.sot_prev, *self.tokens(f" {prompt}")) if prompt else ()
+        return (*earlier, *self._tokenizer.sot_sequence, self._tokenizer.no_timestamps)
+
+    def listen(self, speech: Samples) -> "Tree":
+        level = 0.5 / max(float(np.abs(speech).max(initial=0)), 1e-3)
+        mel = self._features(np.concatenate([speech * level, silence(0.05)]))
+        frames = int(max(WINDOW_SECONDS, len(speech) / RATE + _QUIET_AFTER_SECONDS) * _FRAMES_A_SECOND) // 2 * 2
+        # Silence has the floor's value in every band, so its spectrum need not be computed.
+        mel = np.pad(mel, ((0, 0), (0, frames - mel.shape[1])), constant_values=mel.min())
+        encoded = self._encoder.encode(ctranslate2.StorageView.from_array(np.ascontiguousarray(mel[None])), to_cpu=True)
+        states = np.array(encoded, np.float32)[0]
+        audio = {f"audio{n}": x for n, x in enumerate(self._audio.run(None, {"states": states}))}
+        return Tree(self, audio, len(speech) / RATE)
+
+    def step(self, tokens: Sequence[int], positions: Sequence[int], inputs: dict[str, np.ndarray]) -> list[Samples]:
+        embedded = graph.rows(self._weights, "decoder/embeddings/weight", list(tokens))
+        embedded += graph.rows(self._weights, "decoder/position_encodings/encodings", list(positions))
+        return list(self._step.run(None, inputs | {"embedded": embedded, "banned": self._banned}))
+
+
+class Tree:
+    """Token sequences over one utterance. A node is a token with its ancestors, and is computed once."""
+
+    def __init__(self, whisper: Whisper, audio: dict[str, np.ndarray], seconds: float) -> None:
+        self.whisper, self.seconds, self._audio = whisper, seconds, audio
+        self._past = [np.zeros((len(audio["audio0"]), 0, graph.HEAD_SIZE), np.float32)] * len(audio)
+        self._children: dict[tuple[int, int], int] = {}
+        self._lineage: dict[int, list[int]] = {ROOT: []}
+        self._next: dict[int, Samples] = {}
+
+    def grow(self, branches: Sequence[tuple[int, Sequence[int]]], every: bool = False) -> list[list[int]]:
+        """Adds tokens under each node in one pass, and gives their nodes. `after` knows the last of each, or `every` one."""
+        first, tokens, paths = len(self._children), list[int](), list[list[int]]()
+        for node, branch in branches:
+            paths.append([])
+            for token in branch:
+                if (node, token) not in self._children:
+                    self._children[node, token] = first + len(tokens)
+                    self._lineage[first + len(tokens)] = [*self._lineage[node], first + len(tokens)]
+                    tokens.append(token)
+                node = self._children[node, token]
+                paths[-1].append(node)
+        if tokens:
+            new = range(first, first + len(tokens))
+            mask = np.full((len(tokens), new.stop), -1e9, np.float32)
+            for row, node in enumerate(new):
+                mask[row, self._lineage[node]] = 0
+            wanted = sorted({node for path in paths for node in (path if every else path[-1:]) if node >= first})
+            inputs = {f"past{n}": x for n, x in enumerate(self._past)} | {
+                "mask": mask,
+                "wanted": np.array(wanted) - first,
+            }
+            positions = [len(self._lineage[node]) - 1 for node in new]
+            following, *self._past = self.whisper.step(tokens, positions, inputs | self._audio)
+            self._next.update(zip(wanted, following, strict=True))
+        return paths
+
+    def after(self, node: int) -> Samples:
+        """The log probability of each token that could come next."""
+        return self._next[node]

@@ -1,0 +1,36 @@
+"""Synthetic speech to say to Helen, and a stock Whisper to check what she says."""
+
+from functools import cache
+
+import numpy as np
+from faster_whisper import WhisperModel
+from piper import SynthesisConfig
+
+from channels.sound import resample, silence, trim
+from channels.voice import Voice
+from helen import models
+
+
+@cache
+def _voice():
+    return Voice(models.voice("en_US-john-medium"))
+
+
+@cache
+def _whisper():
+    return WhisperModel(str(models.whisper(models.DEFAULT_WHISPER)), compute_type="int8")
+
+
+@cache
+def _words(text):
+    steady = SynthesisConfig(noise_scale=0, noise_w_scale=0, length_scale=1.15)
+    return 0.5 * trim(resample(_voice().say(text, steady), _voice().rate), 0.01)
+
+
+def speech(*parts):
+    """Text is spoken, and a number is a pause of that many seconds."""
+    return np.concatenate([silence(0.3), *(_words(part) if isinstance(part, str) else silence(part) for part in parts)])
+
+
+def transcribe(samples):
+    return " ".join(segment.text.strip() for segment in _whisper().transcribe(samples, temperature=0)[0]).lower()
