@@ -43,28 +43,33 @@ class Split:
 
 SPLITS = {
     "tune": Split(
-        _names("""Jellyfin, Plex, Grafana, Prometheus, Pi-hole=pie hole, Nextcloud=next cloud, Portainer, Gitea=git tea,
-            Lidarr=lie dar, Bazarr=bazaar, Postgres, Redis, Mosquitto, Frigate, Caddy, Authelia, WireGuard, Syncthing=sink
-            thing, Navidrome, Home Assistant, Node-RED, InfluxDB=influx D B, SABnzbd=sab N Z B D, Tautulli, MinIO=min I O,
-            light display, Samba, Loki, Mealie, n8n=N eight N, ESPHome=E S P home, Kavita, Deluge, Homepage, Unbound,
-            Keycloak, Miniflux, Duplicati, CrowdSec, Scrypted"""),
-        _names("""Readarr=read ar, Jellystat, Graylog, Plausible, Komga, Memos, Headscale, Homer, Gotify, Postfix, Lychee,
-            Dashy, Nexus, Grocy, Redmine, Mastodon, Homarr=home ar, Wallos, Minecraft, Kopia,
-            Jellybean, Flex, the sprinkler, Granola, Margaret, the night display, Sandbox, Porter"""),
+        _names("""
+            Jellyfin, Plex, Grafana, Prometheus, Pi-hole=pie hole, Nextcloud=next cloud, Portainer, Gitea=git tea,
+            Lidarr=lie dar, Bazarr=bazaar, Postgres, Redis, Mosquitto, Frigate, Caddy, Authelia, WireGuard,
+            Syncthing=sink thing, Navidrome, Home Assistant, Node-RED, InfluxDB=influx D B, SABnzbd=sab N Z B D,
+            Tautulli, MinIO=min I O, light display, Samba, Loki, Mealie, n8n=N eight N, ESPHome=E S P home, Kavita,
+            Deluge, Homepage, Unbound, Keycloak, Miniflux, Duplicati, CrowdSec, Scrypted"""),
+        _names("""
+            Readarr=read ar, Jellystat, Graylog, Plausible, Komga, Memos, Headscale, Homer, Gotify, Postfix, Lychee,
+            Dashy, Nexus, Grocy, Redmine, Mastodon, Homarr=home ar, Wallos, Minecraft, Kopia, Jellybean, Flex, the
+            sprinkler, Granola, Margaret, the night display, Sandbox, Porter"""),
         ("john", "ljspeech", "slt", "kal16"),
         0,
     ),
     "report": Split(
-        _names("""Immich=immitch, Vaultwarden=vault warden, Traefik=traffic, Sonarr=sonar, Radarr=radar, nginx=engine X,
+        _names("""
+            Immich=immitch, Vaultwarden=vault warden, Traefik=traffic, Sonarr=sonar, Radarr=radar, nginx=engine X,
             k3s=K three S, qBittorrent=Q bit torrent, Paperless, AdGuard, Tailscale, Zigbee2MQTT=zigbee to M Q T T,
-            Uptime Kuma, Overseerr=overseer, Audiobookshelf=audio bookshelf, PhotoPrism, Authentik=authentic, MariaDB=maria
-            D B, Forgejo=for jay oh, Ollama, Transmission, FreshRSS=fresh R S S, Calibre, BookStack, Homebridge, UniFi=you
-            nuh fie, Netdata=net data, Vikunja, Emby, Jenkins, Watchtower, Tdarr=tee dar, Synapse, Seafile=sea file,
-            Telegraf=telegraph, Wallabag, HAProxy=H A proxy, Guacamole, Restic, Linkding=link ding"""),
-        _names("""Prowlarr=prowler, Jellyseerr=jelly seer, Vault, Netbox=net box, Ombi, Jackett, Tandoor, Dozzle, Outline,
-            MongoDB=mongo D B, Sonos, Radicale, Trilium, Homebox=home box, Zabbix, Photoview=photo view, Rancher, Umami,
-            Watcharr=watch ar, Heimdall,
-            Sonata, the dishwasher, Paperclip, Wallaby, Jennifer, Net worth, Tailgate, the garden lights"""),
+            Uptime Kuma, Overseerr=overseer, Audiobookshelf=audio bookshelf, PhotoPrism, Authentik=authentic,
+            MariaDB=maria D B, Forgejo=for jay oh, Ollama, Transmission, FreshRSS=fresh R S S, Calibre, BookStack,
+            Homebridge, UniFi=you nuh fie, Netdata=net data, Vikunja, Emby, Jenkins, Watchtower, Tdarr=tee dar,
+            Synapse, Seafile=sea file, Telegraf=telegraph, Wallabag, HAProxy=H A proxy, Guacamole, Restic,
+            Linkding=link ding"""),
+        _names("""
+            Prowlarr=prowler, Jellyseerr=jelly seer, Vault, Netbox=net box, Ombi, Jackett, Tandoor, Dozzle, Outline,
+            MongoDB=mongo D B, Sonos, Radicale, Trilium, Homebox=home box, Zabbix, Photoview=photo view, Rancher,
+            Umami, Watcharr=watch ar, Heimdall, Sonata, the dishwasher, Paperclip, Wallaby, Jennifer, Net worth,
+            Tailgate, the garden lights"""),
         ("cori", "rms", "awb", "slt-hts"),
         1,
     ),
@@ -143,5 +148,5 @@ def traps(split):
         for turn in range(4):
             yield NOT_ORDERS[(index * 3 + turn) % len(NOT_ORDERS)].format(said), split.voices[(index + turn) % 4]
     for index, said in enumerate(split.unknown.values()):
-        for turn in range(5):
-            yield COMMANDS[turn * 2 % 8][1].format(said), split.voices[(index + turn) % 4]
+        for turn, (_, frame) in enumerate(COMMANDS[:5]):
+            yield frame.format(said), split.voices[(index + turn) % 4]

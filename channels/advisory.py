@@ -178,7 +178,8 @@ def _disk(space: r.DiskSpace, at: float) -> str:
 
 def _abilities(reply: r.Abilities) -> str:
     if reply.refusing and not reply.page:
-        return f"{Phrase.UNWIRED.advisory} I can {listed([a.summary for a in reply.abilities[:3]])}; the rest is on screen."
+        first = listed([ability.summary for ability in reply.abilities[:3]])
+        return f"{Phrase.UNWIRED.advisory} I can {first}; the rest is on screen."
     start = (3 + (reply.page - 1) * _ABILITIES_A_PAGE) if reply.refusing else reply.page * _ABILITIES_A_PAGE
     page = [ability.summary for ability in reply.abilities[start : start + _ABILITIES_A_PAGE]]
     if reply.page:

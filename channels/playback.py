@@ -11,7 +11,7 @@ import numpy as np
 from channels.devices import AudioError, open_stream
 from channels.sound import Samples, resample
 
-_BLOCK_SECONDS = 0.01
+_BLOCK_SECONDS = 0.02
 _BUFFER_SECONDS = 0.04
 _STALL_SECONDS = 3.0
 Tap = Callable[[Samples, int, bool], None]

@@ -10,8 +10,19 @@ _UNITS = {
         for p, name in zip("KMGT", ("kilo", "mega", "giga", "tera"), strict=True)
         for b in ("B", "iB")
     },
-    **{"kB": "kilobyte", "ms": "millisecond", "s": "second", "m": "minute", "min": "minute", "h": "hour", "d": "day"},
-    **{"W": "watt", "kW": "kilowatt", "V": "volt", "°C": "degree", "°F": "degree", "°": "degree"},
+    "kB": "kilobyte",
+    "ms": "millisecond",
+    "s": "second",
+    "m": "minute",
+    "min": "minute",
+    "h": "hour",
+    "d": "day",
+    "W": "watt",
+    "kW": "kilowatt",
+    "V": "volt",
+    "°C": "degree",
+    "°F": "degree",
+    "°": "degree",
 }
 _QUANTITY = re.compile(rf"(?<![\w.])(\d+(?:\.\d+)?) ?({'|'.join(sorted(_UNITS, key=len, reverse=True))})(?![^\W\d])")
 _SYMBOLS = {

@@ -2,9 +2,10 @@
 
 import re
 
-_PROGRAMS = """sudo doas rm rmdir mv cp ls dd df du ps mkdir mkfs fdisk lsblk chmod chown chgrp systemctl journalctl dmesg
-    docker podman kubectl helm apt apt-get dnf yum pacman pip npm curl wget ssh scp rsync grep sed awk xargs netstat ss lsof
-    iptables nft ufw zfs zpool btrfs smartctl upsc upscmd crontab killall pkill umount poweroff htop uname nslookup bash sh"""
+_PROGRAMS = """sudo doas rm rmdir mv cp ls dd df du ps mkdir mkfs fdisk lsblk chmod chown chgrp systemctl journalctl
+    dmesg docker podman kubectl helm apt apt-get dnf yum pacman pip npm curl wget ssh scp rsync grep sed awk xargs
+    netstat ss lsof iptables nft ufw zfs zpool btrfs smartctl upsc upscmd crontab killall pkill umount poweroff htop
+    uname nslookup bash sh"""
 # These are English words too, and are commands only in front of something that looks like an argument.
 _AMBIGUOUS = (
     "cat echo find free kill mount reboot shutdown halt service tail head tar top touch git ping ip make dig export"

@@ -46,7 +46,7 @@ class Speaker:
         self.output.play(np.concatenate(notes).astype(np.float32), rate)
 
     async def rehearse(self, advisory: Advisory) -> None:
-        """Keeps the opening clause on disk. Only fixed phrases and names come here, never what a model or a note said."""
+        """Keeps the opening clause on disk. It is only for fixed phrases and names."""
         for clause in clauses(advisory.text)[:1]:
             file = self._file(clause)
             if not file.exists():

@@ -28,4 +28,4 @@ class Voice:
     def say(self, text: str, style: SynthesisConfig | None = None) -> Samples:
         sounds = phonemes(text, self._piper.config.espeak_voice)
         audio = np.asarray(self._piper.phoneme_ids_to_audio(self._piper.phonemes_to_ids(list(sounds)), style))
-        return (audio * 0.9 / max(np.abs(audio).max(), 0.05)).astype(np.float32)
+        return np.asarray(audio * 0.9 / max(np.abs(audio).max(), 0.05), np.float32)

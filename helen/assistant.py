@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from channels import sender
 from channels.alert import alert
+from channels.command import command
 from channels.phrases import Phrase
 from channels.replies import Abilities, GaveUp, Left, Proposal, Reply, Result, Standing, Started, Which
 from channels.telemetry import telemetry
@@ -20,7 +21,7 @@ from helen.gate.words import words
 from helen.handlers import TABLE, recall
 from helen.handlers.capability import Call, Lab
 from units.action import Verdict
-from units.reading import now
+from units.reading import Reading, now
 
 log = logging.getLogger(__name__)
 Emit = Callable[[Reply], None]
@@ -47,6 +48,8 @@ class Assistant:
     def __init__(self, gate: Gate, lab: Lab, settings: Settings) -> None:
         self._gate, self.lab, self._settings = gate, lab, settings
         self._sources: dict[str, _Source] = {}
+        self.on_screen: Reading[Reply] | None = None
+        """The last reply with something on the command channel."""
         self._tasks: set[asyncio.Task[None]] = set()
 
     def context(self, source: str) -> Context:
@@ -100,6 +103,8 @@ class Assistant:
                     source.last_said = said
                     self._follow_through(source, turn, reply)
                 emit(reply)
+                if command(reply, now()):
+                    self.on_screen = Reading(reply, now())
                 log.info("%s reply %.1f ms: %s", identifier, (now() - began) * 1000, telemetry(reply, now()).text)
         except Exception:
             log.exception("%s failed", identifier)

@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
+from channels.command import command
 from channels.devices import AudioError, portaudio
+from channels.replies import Reply
 from channels.telemetry import telemetry
 from helen import paths
 from helen.actor import Actor
@@ -94,6 +96,12 @@ def run_until_signalled(work: Coroutine[None, None, None]) -> None:
     asyncio.run(main())
 
 
+def _show_commands(event: object) -> None:
+    """A room has no screen of its own, so its command channel goes to the daemon's terminal or journal."""
+    if isinstance(event, Reply) and (shown := command(event, now())):
+        log.info("on screen:\n%s", shown.text)
+
+
 async def serve(setup: Setup, audio: bool) -> None:
     async with running(setup, paths.state_file(), paths.socket_file()) as daemon, contextlib.AsyncExitStack() as stack:
         if audio:
@@ -108,7 +116,7 @@ async def serve(setup: Setup, audio: bool) -> None:
                 from helen.senses import Senses
 
                 senses = await Senses.load(setup)
-                daemon.room = senses.real_room(daemon.assistant)
+                daemon.room = senses.real_room(daemon.assistant, _show_commands)
                 await stack.enter_async_context(background(daemon.room.run()))
                 await daemon.room.opened.wait()
         notify(ready=1, status=daemon.headline())

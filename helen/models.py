@@ -42,16 +42,17 @@ def whisper(name: str) -> Path:
     return target
 
 
-def whisper_decoder(folder: Path) -> Path:
-    """The ONNX graphs of a model's decoder, built on first use."""
-    from helen.hearing.whisper import graph
+def whisper_parts(folder: Path) -> Path:
+    """The model's encoder alone, and the ONNX graphs of its decoder, built on first use."""
+    from helen.hearing.whisper import graph, weights
 
-    weights = folder / "model.bin"
-    identity = f"{weights.resolve()} {weights.stat().st_size} {weights.stat().st_mtime_ns} {graph.REVISION}"
-    target = paths.cache() / "decoders" / hashlib.sha256(identity.encode()).hexdigest()[:16]
+    file = folder / "model.bin"
+    identity = f"{file.resolve()} {file.stat().st_size} {file.stat().st_mtime_ns} {graph.REVISION}"
+    target = paths.cache() / "whisper-parts" / hashlib.sha256(identity.encode()).hexdigest()[:16]
     if not target.is_dir():
         with _building(target) as scratch:
-            graph.build(graph.read_weights(weights), scratch)
+            graph.build(weights.read_weights(file), scratch)
+            weights.save_encoder(folder, scratch)
     return target
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from channels.replies import NotesSearched, Passage, Quote
 from channels.shell import separate
-from helen.gate.english import NOT_IN_NAMES
+from helen.gate.cues import NOT_IN_NAMES
 from helen.gate.words import words
 from helen.state import on_boot_clock
 from units.reading import Reading

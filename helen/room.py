@@ -9,7 +9,9 @@ from channels.advisory import advisory
 from channels.devices import AudioError
 from channels.phrases import Phrase
 from channels.replies import Proposal, Reply, Result, Standing, Which
+from channels.sound import RATE
 from channels.speaker import Speaker
+from helen import memory
 from helen.assistant import Assistant
 from helen.hearing.ears import Ears
 from helen.hearing.echo import Echo
@@ -42,7 +44,9 @@ class Room:
         self._own_words = OwnWords()
         self._unspoken: asyncio.Queue[tuple[str, Reply] | None] = asyncio.Queue()
         self._speaking: asyncio.Task[None] | None = None
-        self._exchange = ""
+        self._clock_offset = 0.0
+        """From the listener's position to the boot clock."""
+        self._exchange, self._asking = "", False
         self._answering: asyncio.Task[None] | None = None
         self._stopped = threading.Event()
         self.deaf: str | None = "not started"
@@ -69,16 +73,17 @@ class Room:
         while not self._stopped.is_set():
             try:
                 self._microphone.open()
-                sound = self._microphone.read()
+                sound = self._microphone.read(True)
                 loop.call_soon_threadsafe(self._set_deaf, None)
                 while not self._stopped.is_set():
+                    self._clock_offset = now() - self._listener.position - len(sound) / RATE
                     for event in self._listener.feed(self._echo.remove(sound)):
                         if isinstance(event, Said):
                             if self._own_words.explain(event, self._echo.lag_seconds):
                                 continue
                             self._listener.stop_listening()
                         loop.call_soon_threadsafe(self._on, event)
-                    sound = self._microphone.read()
+                    sound = self._microphone.read(self._listener.busy or self._echo.active)
             except AudioError as error:
                 loop.call_soon_threadsafe(self._set_deaf, str(error))
                 self._stopped.wait(_REOPEN_SECONDS)
@@ -116,6 +121,7 @@ class Room:
 
         def emit(reply: Reply) -> None:
             self._observer(reply)
+            self._asking |= isinstance(reply, Proposal)
             self._unspoken.put_nowait((exchange.id, reply))
 
         exchange = self._assistant.hear(
@@ -127,13 +133,20 @@ class Room:
             doubtful=heard.doubtful,
         )
         self._exchange, self._answering = exchange.id, exchange.finished
-        log.info("%s heard after %.0f ms of silence", exchange.id, said.silence_seconds * 1000)
+        log.info("%s hearing %.0f ms", exchange.id, (now() - self._clock_offset - said.ended) * 1000)
 
     def _interrupt(self) -> None:
+        self._drop_unheard_question()
         self._exchange = ""
         if self._speaking:
             self._speaking.cancel()
         self._speaker.output.hush()
+
+    def _drop_unheard_question(self) -> None:
+        """The unit's name comes last, so a question that was not spoken to its end is not open to a yes."""
+        if self._asking:
+            self._assistant.withdraw(self._name)
+            self._asking = False
 
     async def _speak(self) -> None:
         while True:
@@ -147,6 +160,7 @@ class Room:
             if item and (item[0] == self._exchange or isinstance(item[1], Result)):
                 self._speaking = asyncio.create_task(self._say(item[1]))
                 await asyncio.wait([self._speaking])
+                memory.give_back()
             self._unspoken.task_done()
 
     async def _say(self, reply: Reply) -> None:
@@ -159,16 +173,14 @@ class Room:
             await self._speaker.say(words)
         except AudioError as error:
             log.error("%s: cannot speak: %s", self._name, error)
-            # A question that nobody heard must not be open to a yes.
-            self._assistant.withdraw(self._name)
+            self._drop_unheard_question()
             return
         finally:
             self._own_words.end(self._listener.position)
-        if (
-            isinstance(reply, Proposal | Which)
-            or reply == Standing(Phrase.NOT_CAUGHT)
-            and not self._own_words.repeats()
-        ):
+        self._asking &= not isinstance(reply, Proposal)
+        # Asking a noisy room to say it again, again, would never end.
+        asks_again = reply == Standing(Phrase.NOT_CAUGHT) and not self._own_words.repeats()
+        if isinstance(reply, Proposal | Which) or asks_again:
             self._listener.listen()
 
     async def _rehearse(self) -> None:
@@ -179,4 +191,4 @@ class Room:
                 await asyncio.sleep(0.3)
             if words := advisory(reply, now()):
                 await self._speaker.rehearse(words)
-        log.debug("%s: rehearsed", self._name)
+        memory.give_back()

@@ -1,7 +1,6 @@
 """The loaded models, and the rooms that are made with them."""
 
 import asyncio
-import ctypes
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -11,7 +10,7 @@ from typing import Self, TypeVar
 from channels.playback import DeviceOutput, Output
 from channels.speaker import Speaker
 from channels.voice import Voice
-from helen import models, paths
+from helen import memory, models, paths
 from helen.assistant import Assistant
 from helen.errors import HelenError
 from helen.hearing.ears import Ears
@@ -32,17 +31,17 @@ class Senses:
 
     @classmethod
     async def load(cls, setup: Setup) -> Self:
+        memory.share_one_heap()
         ears, voice = await asyncio.gather(
             _abandonable(lambda: Ears(setup.settings, setup.catalogue, setup.gate)), _abandonable(lambda: _voice(setup))
         )
-        # Loading leaves far more freed memory than running ever needs, and glibc keeps it unless asked.
-        getattr(ctypes.CDLL(None), "malloc_trim", int)(0)
+        memory.give_back()
         return cls(setup, ears, voice)
 
     def speaker(self, output: Output) -> Speaker:
         return Speaker(self.voice, output, paths.cache() / "speech")
 
-    def real_room(self, assistant: Assistant, observer: Observer = lambda _: None) -> Room:
+    def real_room(self, assistant: Assistant, observer: Observer) -> Room:
         audio, echo = self.setup.settings.audio, Echo()
         speaker = self.speaker(DeviceOutput(audio.output, audio.lead_in, echo.played))
         return Room("room", assistant, self.ears, DeviceMicrophone(audio.input), speaker, echo, observer)

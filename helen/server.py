@@ -12,6 +12,7 @@ from channels.advisory import advisory
 from channels.command import command
 from channels.replies import GaveUp, Proposal, Reply, Result, Started
 from channels.telemetry import telemetry
+from channels.wording import terse_age
 from helen.assistant import Assistant
 from helen.client import address
 from helen.errors import HelenError
@@ -119,4 +120,7 @@ async def _status(assistant: Assistant, headline: Callable[[], str]) -> Message:
         }
         for status in overview.worst_first(at)
     ]
-    return {"final": {"well": bool(units) and not overview.unwell(at), "telemetry": headline(), "units": units}}
+    shown = assistant.on_screen
+    screen = shown and (text := command(shown.value, at)) and f"# shown {terse_age(shown, at)}\n{text.text}"
+    well = bool(units) and not overview.unwell(at)
+    return {"final": {"well": well, "telemetry": headline(), "units": units, "command": screen}}

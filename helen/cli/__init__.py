@@ -6,6 +6,7 @@ import sys
 from argparse import SUPPRESS, ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Callable
 from importlib import import_module
+from io import TextIOWrapper
 from pathlib import Path
 
 from helen.errors import HelenError
@@ -89,6 +90,8 @@ def parser() -> ArgumentParser:
 
 
 def main() -> int:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal that is not UTF-8
     top = parser()
     if "_ARGCOMPLETE" in os.environ:
         import_module("argcomplete").autocomplete(top)

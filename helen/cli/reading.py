@@ -59,7 +59,8 @@ def refusals(arguments: Namespace) -> None:
             print(json.dumps(asdict(refusal) | {"last": last.isoformat(timespec="seconds")}))
         else:
             print(
-                f"{refusal.count:4}  {refusal.route:8} {f'{refusal.verb} {refusal.target}':40} last {last:%Y-%m-%d %H:%M}"
+                f"{refusal.count:4}  {refusal.route:8} {f'{refusal.verb} {refusal.target}':40} last"
+                f" {last:%Y-%m-%d %H:%M}"
             )
     if not ranked and not arguments.json:
         print("Nothing has been refused.")

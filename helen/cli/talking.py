@@ -24,5 +24,6 @@ def status(arguments: Namespace) -> int:
     (answer,) = request(paths.socket_file(), {"read": "status"})
     report = answer["final"]
     lines = [report["telemetry"], *(f"  {unit['telemetry']}" for unit in report["units"])]
+    lines += ["", report["command"]] if report["command"] else []
     print(json.dumps(report) if arguments.json else "\n".join(lines))
     return 0 if report["well"] else 1

@@ -21,5 +21,6 @@ def train(arguments: Namespace) -> None:
     own, room = (recordings.within(folder) if folder else [] for folder in (arguments.recordings, arguments.room))
     out.write_bytes(recipe.train(phrase, own, room))
     print(
-        f"Wrote {out}. To use it, add this to the configuration:\n\nwake:\n  phrase: {phrase}\n  model: {json.dumps(str(out.absolute()))}"
+        f"Wrote {out}. To use it, add this to the configuration:\n\nwake:\n  phrase: {phrase}\n  model:"
+        f" {json.dumps(str(out.absolute()))}"
     )

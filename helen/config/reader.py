@@ -31,10 +31,10 @@ class _LineError(Exception):
 class _Loader(yaml.SafeLoader):
     depth = 0
 
-    def compose_node(self, parent: yaml.Node | None, index: int) -> yaml.Node | None:
+    def compose_node(self, parent: yaml.Node | None, index: yaml.Node | int | None) -> yaml.Node:
         self.depth += 1
         if self.depth > MAX_DEPTH:
-            raise _LineError(self.get_mark(), f"the nesting is deeper than {MAX_DEPTH} levels")  # type: ignore[no-untyped-call]
+            raise _LineError(self.get_mark(), f"the nesting is deeper than {MAX_DEPTH} levels")
         node = super().compose_node(parent, index)
         self.depth -= 1
         return node
@@ -70,6 +70,8 @@ def read(file: Path) -> Settings:
 def _syntax(error: yaml.MarkedYAMLError) -> str:
     if "'\\t'" in (error.problem or ""):
         return "YAML does not allow a tab here. Use spaces"
+    if "\u00a0" in getattr(error.problem_mark, "buffer", ""):
+        return f"{error.problem}, and the file has non-breaking spaces. Replace them with plain spaces"
     began = f" {error.context} from line {error.context_mark.line + 1}" if error.context_mark else ""
     return f"{error.problem}{began}. Check the indentation, and quote any text that has a colon or a bracket"
 

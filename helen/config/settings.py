@@ -62,11 +62,11 @@ class CommandSettings(Section):
 class UnitSettings(Section):
     systemd: Annotated[str, AfterValidator(unit_name)] | None = None
     command: CommandSettings | None = None
-    scope: Scope = "system"
+    scope: v.AnyCase[Scope] = "system"
     host: str | None = None
     aliases: v.Several[v.Name] = ()
     health: v.Url | None = None
-    allow: v.Several[Verb] = ()
+    allow: v.Several[v.AnyCase[Verb]] = ()
     cost: v.Sentence = ""
     settle: v.Duration = 3.0
     ready: v.Duration = 30.0
@@ -179,12 +179,12 @@ class Settings(Section):
                 raise MisplacedError(("units", name, "host"), f"`{unit.host}` is not under `hosts:`. {fix}")
         owners: dict[str, Place] = {}
         for place, spoken in self._spoken_names():
-            first = owners.setdefault(place[0] + key(words(spoken)), place)
+            first = owners.setdefault(str(place[0]) + key(words(spoken)), place)
             if first[:2] != place[:2]:
                 raise MisplacedError(place, f"`{spoken}` already names `{first[1]}`. Rename one of them")
         return self
 
-    def _spoken_names(self) -> Iterator[tuple[tuple[str, *Place], str]]:
+    def _spoken_names(self) -> Iterator[tuple[Place, str]]:
         yield from ((("hosts", name), name) for name in self.hosts)
         for name, unit in self.units.items():
             yield ("units", name), name

@@ -97,6 +97,7 @@ def _name_or_path(text: str, info: ValidationInfo) -> str:
 
 
 Duration = Annotated[float, BeforeValidator(_duration), Field(ge=0, allow_inf_nan=False)]
+AnyCase = Annotated[T, BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)]
 Several = Annotated[tuple[T, ...], BeforeValidator(_several)]
 Argv = Annotated[tuple[str, ...], BeforeValidator(_argv), AfterValidator(_program)]
 Name = Annotated[str, AfterValidator(_name)]

@@ -2,32 +2,42 @@
 
 import re
 
-from helen.gate.english import LAB
+from helen.gate.cues import LAB
 from helen.gate.words import words
 
 # What it may say of itself is a closed list, since the ways to claim a deed are endless.
 _HARMLESS_SELF = re.compile(
-    r"\bi (think|believe|hope|suppose|like|love|enjoy|prefer|suggest|recommend|apologi[sz]e|would (say|suggest|recommend)"
-    r"|do not (know|have|understand)|can not|have no|am (not sure|sorry|afraid|glad|happy|an?|just an?|here|fine|well|good"
+    r"\bi (think|believe|hope|suppose|like|love|enjoy|prefer|suggest|recommend|apologi[sz]e|would (say|suggest"
+    r"|recommend)"
+    r"|do not (know|have|understand)|can not|have no|am (not sure|sorry|afraid|glad|happy|an?|just an?|here|fine|well"
+    r"|good"
     r"|doing (well|fine|great)))\b"
 )
 _STATE = (
-    r"(up|down|running|online|offline|healthy|fine|ok|good|normal|nominal|operational|stable|working|broken|back|full|green"
+    r"(up|down|running|online|offline|healthy|fine|ok|good|normal|nominal|operational|stable|working|broken|back|full"
+    r"|green"
     r"|safe|secure|clean|hot|cool|idle|active|alive|dead|empty|ready|responding|reachable|complete|successful|well)"
 )
 _DEEDS = (
-    r"(re)?(start|stopp?|boot|delet|remov|wip|eras|fix|updat|upgrad|install|clear|kill|check|verifi|verify|confirm|complet"
-    r"|execut|schedul|disabl|enabl|sav|restor|deploy|resolv|renew|mut|silenc|appli|chang|back|finish|succeed|fail|crash)"
+    r"(re)?(start|stopp?|boot|delet|remov|wip|eras|fix|updat|upgrad|install|clear|kill|check|verifi|verify|confirm"
+    r"|complet"
+    r"|execut|schedul|disabl|enabl|sav|restor|deploy|resolv|renew|mut|silenc|appli|chang|back|finish|succeed|fail"
+    r"|crash)"
 )
 _CLAIM = re.compile(
     "|".join(
         (
             r"\b(i|we|we(ve|re|ll)|let (me|us)|helen)\b",
-            rf"^(ok |sure |all right |yes |now |just |already )*({_DEEDS}(ed|ing)|running|shutting|turn(ed|ing)|ran|sent|on it|will do)\b",
-            r"\b(done|successful(ly)?|success|all (set|clear|systems)|taken care of|sorted|as (you )?(requested|asked))\b",
-            rf"\b((has|have|had) (now |just |already )?been|(is|are) (now|being|currently|still)|(was|were|got|is|are) {_DEEDS}ed)\b",
-            rf"\b(it|they|that|all|everything|things|nothing) (is |are |was |were |looks? |seems? |should be )(all |now |not )?{_STATE}\b",
-            r"\b(no (problems|issues|errors|faults)|nothing is wrong|checked \w+ \w*ago|just now|up and running|that worked)\b",
+            rf"^(ok |sure |all right |yes |now |just |already )*({_DEEDS}(ed|ing)|running|shutting|turn(ed|ing)|ran"
+            r"|sent|on it|will do)\b",
+            r"\b(done|successful(ly)?|success|all (set|clear|systems)|taken care of|sorted|as (you )?(requested"
+            r"|asked))\b",
+            r"\b((has|have|had) (now |just |already )?been|(is|are) (now|being|currently|still)|(was|were|got|is|are)"
+            rf" {_DEEDS}ed)\b",
+            r"\b(it|they|that|all|everything|things|nothing) (is |are |was |were |looks? |seems? |should be )(all |now"
+            rf" |not )?{_STATE}\b",
+            r"\b(no (problems|issues|errors|faults)|nothing is wrong|checked \w+ \w*ago|just now|up and running|that"
+            r" worked)\b",
             r"\b(is|are|was|were) (not )?(up|down|running|online|offline|healthy|operational|responding|reachable)\b",
             r"\b(right now|currently|at the moment|last night)\b",
         )

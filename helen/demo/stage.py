@@ -18,7 +18,7 @@ class ScriptedMicrophone:
     def open(self) -> None:
         pass
 
-    def read(self) -> Samples:
+    def read(self, eager: bool) -> Samples:
         self.close()
         try:
             sound = self._waiting.get(timeout=0.1)

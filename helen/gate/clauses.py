@@ -56,10 +56,8 @@ def gather(
         if kind in intents:
             if any(earlier.label == "veto" for earlier in pieces[:index]):
                 return None
-            if (
-                before == "negation"
-                and index > 1
-                or (before == "and" and index > 1 and pieces[index - 2].label == "negation")
+            if (before == "negation" and index > 1) or (
+                before == "and" and index > 1 and pieces[index - 2].label == "negation"
             ):
                 return None  # "Don't restart this and stop that" forbids both.
             taken_back = clauses.pop() if correcting and clauses else None
@@ -67,14 +65,18 @@ def gather(
             earlier = next((c for c in (taken_back, *reversed(clauses)) if c and c.named), None)
             if earlier and ("it" in slots or (not names_one and taken_back and intents[kind].change)):
                 slots = earlier.slots
-            elif before == "remark" and ("it" in slots or (not names_one and piece.end - piece.start < 3)):
+            elif before == "lead" and ("it" in slots or (not names_one and piece.end - piece.start < 3)):
                 return None  # "I need more time" does not ask for the time.
             clauses.append(Clause(intents[kind], slots, Verb(mentions) if mentions else None))
         elif kind == "negation":
             if clauses and (correcting or "it" in piece.slots or piece.slots.get("unit") in [c.unit for c in clauses]):
                 return Decision(Route.CANCEL, "taken back")
             continue
-        elif kind in ("and", "remark", "not name"):
+        elif kind in ("and", "lead", "remark", "not name"):
+            # One of each at most: in a chain of them, a time or a condition could fall between two.
+            misplaced = (kind == "remark" and not clauses) or (kind == "lead" and clauses and piece.slots)
+            if misplaced or (kind in ("lead", "remark") and any(p.label == kind for p in pieces[:index])):
+                return None
             if kind == "not name" and clauses and ("it" in piece.slots or piece.slots.get("unit") == clauses[-1].unit):
                 retracted = correcting = True
             elif kind == "remark" and clauses and clauses[-1].intent.needs_unit and not clauses[-1].named:
@@ -91,7 +93,7 @@ def gather(
             ):
                 return None
             clauses.append(Clause(previous, piece.slots))
-        elif not clauses[-1].intent.needs_unit or before in ("negation", "not name") and kind != "name":
+        elif not clauses[-1].intent.needs_unit or (before in ("negation", "not name") and kind != "name"):
             return None
         elif correcting or not clauses[-1].named:
             clauses[-1] = replace(clauses[-1], slots=piece.slots, rivals=())
@@ -112,7 +114,7 @@ def gather(
 
 
 def settle(clauses: Sequence[Clause], names: Names, subject: Unit | None) -> Decision:
-    """One decision for the sentence. Reads are all answered; of anything else she takes the first and names the rest."""
+    """Reads are all answered; of anything else she takes the first and names the rest."""
     whole = [c for c in clauses if c.named or not c.intent.needs_unit] or clauses[-1:]
     # "Plex is frozen, restart it" is one order with its reason.
     whole = [c for c in whole if c.intent.name != "complaint"] or whole

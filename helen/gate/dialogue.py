@@ -65,7 +65,7 @@ class Dialogue:
 
 
 def _after(decision: Decision, before: Context) -> Context:
-    units = {request.unit for request in decision.requests if request.unit} or {decision.unit}
+    units = {unit for unit in (decision.unit, *(request.unit for request in decision.requests)) if unit}
     if decision.route in (Route.CONFIRM, Route.CANCEL) or any(r.intent.follows_up for r in decision.requests):
         return Context(before.subject, before.previous)
     subject = units.pop() if len(units) == 1 and not decision.left else None

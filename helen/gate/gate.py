@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 
 from channels.phrases import Phrase
 from channels.text import one_line
-from helen.gate import clauses, english, leftovers
+from helen.gate import clauses, cues, english, leftovers
 from helen.gate.decision import Decision, Intent, Question, Route, ask, handle, never
 from helen.gate.grammar import Grammar, Piece
 from helen.gate.names import Names
@@ -63,7 +63,7 @@ class Gate:
         self._grammar = Grammar({**templates(intents), **english.STRUCTURE}, english.RULES)
         self._yes = Grammar({"yes": english.YES}, english.RULES)
         self._never = Grammar(english.NEVER, english.RULES)
-        self._not_orders = [" ".join(words(text)) for text in (*english.LOOKS_LIKE_AN_ORDER, *not_orders)]
+        self._not_orders = [" ".join(words(text)) for text in (*cues.LOOKS_LIKE_AN_ORDER, *not_orders)]
 
     def decide(self, text: str, context: Context = FRESH, doubtful: bool = False) -> Decision:
         """`doubtful` is for speech that may have been misheard. It gets a question."""
@@ -90,6 +90,10 @@ class Gate:
             return handle(replace(question.request, unit=unit))
 
         pieces = self._grammar.cover(sentence, slots) or []
+        if not pieces and (plainer := tuple(word for word in sentence if word not in cues.SOFTENERS)) != sentence:
+            retried = self._decide(plainer, context)
+            if retried.requests:
+                return retried
         gathered = clauses.gather(pieces, self._intents, context.previous)
         if not isinstance(gathered, list):
             decision = gathered
@@ -122,7 +126,7 @@ class Gate:
         innocent = {
             index
             for piece in pieces
-            if piece.label != "remark"
+            if piece.label not in ("lead", "remark")
             and not {"name", "elsewhere"} & piece.slots.keys()
             and (piece.slots or piece.end - piece.start > 2)
             for index in range(piece.start, piece.end)
@@ -147,8 +151,8 @@ class Gate:
         for end, unit in self.names.units.at(answer, 0):
             if end == len(answer):
                 return unit
-        if text in english.ORDINALS and len(candidates) > max(english.ORDINALS[text], 1):
-            return candidates[english.ORDINALS[text]]
+        if text in cues.ORDINALS and len(candidates) > max(cues.ORDINALS[text], 1):
+            return candidates[cues.ORDINALS[text]]
         hosts = [host for end, host in self.names.hosts.at(answer, 0) if end == len(answer)]
         picked = [unit for unit in candidates if unit.host in hosts or unit in self.names.containing(answer)]
         return picked[0] if len(picked) == 1 else None
@@ -163,7 +167,7 @@ def _in_doubt(decision: Decision) -> Decision:
 
 
 def _fluent(sentence: Words) -> Words:
-    kept = [word for word in sentence if word not in english.HESITATIONS]
+    kept = [word for word in sentence if word not in cues.HESITATIONS]
     return tuple(
         word for word, before in zip(kept, ["", *kept], strict=False) if word != before or word not in _STUTTERED
     )

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping
 from typing import cast
 
 from channels.phrases import Phrase
-from helen.gate import english
-from helen.gate.decision import Decision, Intent, Request, Route, ask, never
+from helen.gate import cues
+from helen.gate.decision import Decision, Intent, Request, Route, ask, handle, never
 from helen.gate.grammar import Piece
 from helen.gate.names import Names
 from helen.gate.words import Words
 from units.action import Action, Tier
-from units.catalogue import Unit
+from units.catalogue import Host, Unit
 
 _HEDGED_YES = re.compile(
     r"^(yes|yeah|yep|yup|sure|ok)\b.*\b(but|no|not|wait|later|if|maybe|after|when|in a|tomorrow|unless)\b"
@@ -21,15 +21,15 @@ _HEDGED_YES = re.compile(
 def is_asked_of_her(before: Words) -> bool:
     """Whether a verb that follows these words is an order, however it is dressed up."""
     text = " ".join(before)
-    if english.DIRECTLY_NEGATED.search(text):
+    if cues.DIRECTLY_NEGATED.search(text):
         return False
-    if english.REQUEST.search(text) or english.WISH.search(text):
+    if cues.REQUEST.search(text) or cues.WISH.search(text):
         return True
-    return not (english.QUESTION.search(text) or english.SOMEONE_ELSE.search(text))
+    return not (cues.QUESTION.search(text) or cues.SOMEONE_ELSE.search(text))
 
 
 def target(after_verb: Words, unit: Unit | None) -> str:
-    return unit.name if unit else " ".join([word for word in after_verb if word not in english.NOT_IN_NAMES][:3])
+    return unit.name if unit else " ".join([word for word in after_verb if word not in cues.NOT_IN_NAMES][:3])
 
 
 def decide(
@@ -42,8 +42,8 @@ def decide(
 ) -> Decision:
     core = sentence[opening:]
     text = " ".join(core)
-    for piece in _orders(pieces, intents):
-        intent = intents[piece.label.partition(":")[0]]
+    asking = [(piece, intent) for piece in pieces if (intent := intents.get(piece.label.partition(":")[0]))]
+    for piece, intent in _first_order(asking):
         unit = cast(Unit | None, piece.slots.get("unit")) or (subject if "it" in piece.slots else None)
         if decision := _around_an_order(sentence[opening : piece.start], sentence[piece.end :], Request(intent), unit):
             return decision
@@ -53,14 +53,17 @@ def decide(
         return Decision(Route.CONVERSATION, "pleasantry", phrase=Phrase.ACKNOWLEDGED)
 
     mentioned = next((unit for _, _, unit in names.units.within(core)), None)
-    if verb := english.UNWIRED_VERB.match(text) or (_mentions_lab(core, names) and english.EVERYDAY_VERB.match(text)):
+    if verb := cues.UNWIRED_VERB.match(text) or (_mentions_lab(core, names) and cues.EVERYDAY_VERB.match(text)):
         aim = target(tuple(text[verb.end() :].split()), mentioned)
         return Decision(Route.UNWIRED, "no such action", verb=verb[0], unit=mentioned, target=aim)
 
-    asked = english.QUESTION.match(text) or english.ASKS_TO_SEE.match(text)
-    about_lab = _mentions_lab(core, names) or english.PRESENT_STATE.search(text) or english.ABOUT_HELEN.search(text)
-    owned = names.any_within(core) or (english.LAB.search(text) and re.search(r"\b(my|our)\b", text))
-    if english.GENERAL_KNOWLEDGE.match(text.removeprefix("tell me ")) and not (owned or "your" in core):
+    if request := _read_within(asking, core):
+        return handle(request)
+
+    asked = cues.QUESTION.match(text) or cues.ASKS_TO_SEE.match(text)
+    about_lab = _mentions_lab(core, names) or cues.PRESENT_STATE.search(text) or cues.ABOUT_HELEN.search(text)
+    owned = names.any_within(core) or (cues.LAB.search(text) and re.search(r"\b(my|our)\b", text))
+    if cues.GENERAL_KNOWLEDGE.match(text.removeprefix("tell me ")) and not (owned or "your" in core):
         return Decision(Route.CONVERSATION, "general knowledge")
     if asked and about_lab:
         return Decision(
@@ -71,7 +74,7 @@ def decide(
             phrase=Phrase.NO_READING,
             target=target(core, mentioned),
         )
-    if english.ABOUT_HELEN.search(" ".join(sentence[:opening])) and not (asked or english.ASKS_FOR_TALK.match(text)):
+    if cues.ABOUT_HELEN.search(" ".join(sentence[:opening])) and not (asked or cues.ASKS_FOR_TALK.match(text)):
         return Decision(
             Route.UNWIRED, "no such action", verb=core[0], unit=mentioned, target=target(core[1:], mentioned)
         )
@@ -80,25 +83,34 @@ def decide(
 
 def talk(sentence: Words, names: Names, rule: str) -> Decision:
     """Without its question mark a question can pass for a remark, so no talk about the lab is for the model."""
-    about_lab = _mentions_lab(sentence, names) or english.ABOUT_HELEN.search(" ".join(sentence))
+    about_lab = _mentions_lab(sentence, names) or cues.ABOUT_HELEN.search(" ".join(sentence))
     return Decision(Route.CONVERSATION, rule, phrase=Phrase.NOT_AN_ORDER if about_lab else None)
 
 
 def _mentions_lab(sentence: Words, names: Names) -> bool:
-    return names.any_within(sentence) or bool(english.LAB.search(" ".join(sentence)))
+    return names.any_within(sentence) or bool(cues.LAB.search(" ".join(sentence)))
 
 
-def _orders(pieces: Iterable[Piece], intents: Mapping[str, Intent]) -> list[Piece]:
+def _first_order(asking: list[tuple[Piece, Intent]]) -> list[tuple[Piece, Intent]]:
     """The first stretch that reads as an order to a known unit, if there is one."""
     orders = [
-        piece
-        for piece in pieces
-        if (intent := intents.get(piece.label.partition(":")[0]))
-        and intent.change
-        and {"unit", "it"} & piece.slots.keys()
-        and "elsewhere" not in piece.slots
+        (p, intent)
+        for p, intent in asking
+        if intent.change and {"unit", "it"} & p.slots.keys() and "elsewhere" not in p.slots
     ]
-    return sorted(orders, key=lambda piece: (piece.start, -piece.end))[:1]
+    return sorted(orders, key=lambda order: (order[0].start, -order[0].end))[:1]
+
+
+def _read_within(asking: list[tuple[Piece, Intent]], core: Words) -> Request | None:
+    """A read that makes up most of the sentence. Answering it is harmless, and its reply says what it is about."""
+    if cues.CONDITIONAL.search(" ".join(word for word in core if word not in ("if", "morning", "evening"))):
+        return None
+    for piece, intent in sorted(asking, key=lambda pair: pair[0].start - pair[0].end):
+        size, unit = piece.end - piece.start, cast(Unit | None, piece.slots.get("unit") or piece.slots.get("units"))
+        simple = piece.label.endswith(":") and not {"name", "it", "elsewhere", "topic", "remark"} & piece.slots.keys()
+        if simple and not intent.change and size >= (2 if unit else 3) and size > len(core) * (0.3 if unit else 0.6):
+            return Request(intent, unit, cast(Host | None, piece.slots.get("host")))
+    return None
 
 
 def _around_an_order(before: Words, after: Words, request: Request, unit: Unit | None) -> Decision | None:
@@ -108,15 +120,15 @@ def _around_an_order(before: Words, after: Words, request: Request, unit: Unit |
         return Decision(Route.CONVERSATION, rule, phrase=Phrase.NOT_AN_ORDER)
 
     for_later = ahead.startswith(("remind me", "remember to", "schedule"))
-    if english.DIRECTLY_NEGATED.search(ahead):
+    if cues.DIRECTLY_NEGATED.search(ahead):
         return no_order("negation")
     if not is_asked_of_her(before) and not for_later:
         return no_order("talk about an action")
-    if english.REPORTED.search(around) and not re.search(r"\byou\b", around):
+    if cues.REPORTED.search(around) and not re.search(r"\byou\b", around):
         return no_order("reported speech")
     if unit and request.intent.change and Action(request.intent.change, unit).tier is Tier.T3:
         return never("not in the unit's allow", verb, unit, unit.name)
-    if english.CONDITIONAL.search(around) or for_later:
+    if cues.CONDITIONAL.search(around) or for_later:
         return Decision(
             Route.UNWIRED,
             "time or condition",
@@ -125,8 +137,8 @@ def _around_an_order(before: Words, after: Words, request: Request, unit: Unit |
             phrase=Phrase.LATER,
             target=f"{target((), unit)} later".strip(),
         )
-    if english.NEGATED.search(around) or english.REPORTED.search(around) or english.QUESTION.match(" ".join(after)):
+    if cues.NEGATED.search(around) or cues.REPORTED.search(around) or cues.QUESTION.match(" ".join(after)):
         return no_order("talk about an action")
-    if unit and (not before or english.REQUEST.search(ahead) or english.WISH.search(ahead)):
+    if unit and (len(before) <= 3 or cues.REQUEST.search(ahead) or cues.WISH.search(ahead)):
         return ask("words that I don't follow", request, (unit,))
     return no_order("talk about an action") if unit else None

@@ -7,13 +7,13 @@ from typing import Generic, TypeVar
 from rapidfuzz import fuzz, process
 
 from channels import lexicon
-from helen.gate.english import NOT_IN_NAMES
+from helen.gate.cues import NOT_IN_NAMES
 from helen.gate.words import Words, key, words
 from units.catalogue import HERE, Catalogue, Host, Unit
 
 T = TypeVar("T")
 _LONGEST_SPELLING_WORDS = 10
-_NEAR = 76
+_NEAR = 75
 
 
 class Index(Generic[T]):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from helen.gate.english import CHANGES, NOT_IN_NAMES, NOT_IN_REMARKS, QUESTION, RUNS_ON, STATEMENT
+from helen.gate import cues
 from helen.gate.names import Names
 from helen.gate.words import Words
 
@@ -25,10 +25,22 @@ class SentenceSlots:
             self._found[slot, start] = list(self._fill(slot, start))
         return self._found[slot, start]
 
-    def _leads_in(self, text: str, start: int, end: int) -> bool:
-        if not CHANGES.isdisjoint(self._sentence[:start]):
+    def _is_aside(self, slot: str, start: int, end: int) -> bool:
+        """Whether these words can stand beside an order and leave it an order."""
+        text = " ".join(self._sentence[start:end])
+        if text.endswith(" not") or slot == "remark":
+            return not text.endswith(" not")
+        stated = bool(cues.STATEMENT.match(text))
+        if slot == "statement":
+            return stated
+        if not cues.CHANGES.isdisjoint(self._sentence[:start]):
             return False
-        return bool(QUESTION.match(" ".join(self._sentence[end : end + 2]))) or not RUNS_ON.search(text)
+        if slot == "chatter":  # a request marker follows
+            risks = (cues.QUESTION, cues.NEGATED, cues.UNWIRED_VERB, cues.RUNS_ON, cues.CONDITIONAL, cues.REPORTED)
+            return stated or not any(risk.search(text) for risk in risks)
+        return stated and (
+            bool(cues.QUESTION.match(" ".join(self._sentence[end : end + 2]))) or not cues.RUNS_ON.search(text)
+        )
 
     def _fill(self, slot: str, start: int) -> Iterator[Filling]:
         sentence, left = self._sentence, len(self._sentence) - start
@@ -45,19 +57,17 @@ class SentenceSlots:
                 yield start + len(self._own_name), True, 0
             case "name" | "elsewhere":
                 for size in range(1, min(_UNKNOWN_NAME_WORDS, left) + 1):
-                    if sentence[start + size - 1] in NOT_IN_NAMES:
+                    if sentence[start + size - 1] in cues.NOT_IN_NAMES:
                         return
                     name = sentence[start : start + size]
                     yield start + size, name, 5 if self._names.containing(name) else 10 * size
-            case "remark" | "statement" | "lead_in":
+            case "remark" | "statement" | "chatter" | "lead_in":
                 for size in range(1, min(_REMARK_WORDS, left) + 1):
-                    text = " ".join(sentence[start : start + size])
-                    if NOT_IN_REMARKS.search(text):
+                    if cues.NOT_IN_REMARKS.search(" ".join(sentence[start : start + size])):
                         return
-                    whole = not text.endswith(" not") and (slot == "remark" or STATEMENT.match(text))
-                    if whole and (slot != "lead_in" or self._leads_in(text, start, start + size)):
+                    if self._is_aside(slot, start, start + size):
                         yield start + size, True, 12 * size
-            case "name_ends" if not left or sentence[start] in NOT_IN_NAMES:
+            case "name_ends" if not left or sentence[start] in cues.NOT_IN_NAMES:
                 yield start, True, 0
             case "topic" if left:
                 yield len(sentence), " ".join(sentence[start:]), 0

@@ -6,16 +6,16 @@ from collections.abc import Iterable
 
 Words = tuple[str, ...]
 
+_SHORTENED = """cant=can not, cannot=can not, wont=will not, aint=is not, lets=let us, im=i am, ive=i have, id=i would,
+    ill=i will, youre=you are, youve=you have, whatd=what did, whatve=what have, howd=how did, gonna=going to,
+    wanna=want to, okay=ok, alright=all right, nevermind=never mind, pls=please, plz=please, shutdown=shut down,
+    poweroff=power off, disc=disk, discs=disks, u=you"""
 _EXPANDED = {
     **{f"{verb}nt": f"{verb} not" for verb in ("do", "does", "did", "is", "are", "was", "were", "has", "have")},
     **{f"{verb}nt": f"{verb} not" for verb in ("should", "would", "could", "must", "need")},
     **{f"{word}s": f"{word} is" for word in ("what", "how", "that", "it", "where", "who", "there", "when", "why")},
     **{f"{word}s": f"{word} is" for word in ("everything", "anything", "something", "nothing", "nobody")},
-    **{"cant": "can not", "cannot": "can not", "wont": "will not", "aint": "is not", "lets": "let us"},
-    **{"im": "i am", "ive": "i have", "id": "i would", "ill": "i will", "youre": "you are", "youve": "you have"},
-    **{"whatd": "what did", "whatve": "what have", "howd": "how did", "gonna": "going to", "wanna": "want to"},
-    **{"okay": "ok", "alright": "all right", "nevermind": "never mind", "pls": "please", "plz": "please"},
-    **{"shutdown": "shut down", "poweroff": "power off", "disc": "disk", "discs": "disks", "u": "you"},
+    **dict(pair.strip().split("=") for pair in _SHORTENED.split(",")),
 }
 _UNITS = "zero one two three four five six seven eight nine"
 _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"

@@ -17,7 +17,9 @@ def _capability(
     verb: Verb, doing: str, done: str, sentences: tuple[str, ...], summary: str, *examples: str
 ) -> Capability:
     shared = (
-        f"[on [the] {{host}}] <{verb}> [<unit>|<the> {{end}}]",
+        f"{{beginning}} [the] {{unit}} [<sort>] [<on_host>] [please] <{verb}> [it]",
+        f"(try|have a go at) {doing} <unit>",
+        f"[[over] on [the] {{host}}] <{verb}> [<unit>|<the> {{end}}]",
         f"(would|do) you mind {doing} <unit>",
         f"(<i_want>|get|can (i|we) (have|get)) <known> {done}",
     )
@@ -33,7 +35,7 @@ RESTART = _capability(
     "(restarted|rebooted|bounced)",
     (
         "give <unit> a [quick|little] (restart|reboot|kick|bounce)",
-        "((do|try|<i_want>) a [quick] restart (of|on|for)|try (restarting|bouncing|rebooting)) <unit>",
+        "(do|try|<i_want>|can (i|we) (get|have)) a [quick] restart (of|on|for) <unit>",
         "<known> (needs|could use|could do with) (a [quick] (restart|reboot|kick|bounce)|restarting|to be restarted)",
         "(turn|switch) <unit> off and [then] [back] on [again]",
         "stop and [then] (start|restart) <unit>",
@@ -47,7 +49,12 @@ START = _capability(
     Verb.START,
     "(starting|launching)",
     "(started|running|back up)",
-    ("(bring|start|fire|spin|boot) <unit> [back] (up|online)", "bring <unit> back", "(turn|switch) <unit> [back] on"),
+    (
+        "(bring|start|fire|spin|boot) <unit> [back] (up|online)",
+        "bring <unit> back",
+        "(turn|switch) <unit> [back] on",
+        "(put|pop|get) <known> [back] on",
+    ),
     "start a unit",
     "Bring up {unit}.",
 )
@@ -63,7 +70,11 @@ RUN = _capability(
     Verb.RUN,
     "(running|rerunning)",
     "(run|rerun)",
-    ("kick <unit> off", "<run> (a|another) [new|quick] {unit}"),
+    (
+        "kick <unit> off",
+        "(<run>|do|take|make) (a|another) [new|quick] {unit}",
+        "(retry <known>|give <known> another (go|try|run))",
+    ),
     "run a job",
     "Re-run {unit}.",
 )

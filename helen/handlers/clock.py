@@ -17,7 +17,8 @@ TIME = Capability(
         "time",
         "time",
         (
-            "([<tell_me>] what time (is it|it is)|[<show>|<tell_me>|do you have|[have you] got] [the] [current] time|how late is it)",
+            "([<tell_me>] what time (is it|it is)|[<show>|<tell_me>|do you have|[have you] got] [the] [current]"
+            " time|how late is it)",
         ),
     ),
     handle,
@@ -30,6 +31,7 @@ DATE = Capability(
         "date",
         (
             "[<tell_me>] (what|which) (day [of the week]|date|month|year) (is it|it is|is today) [today]",
+            "<tell_me> what (the|todays) date is",
             "([<show>|<tell_me>] [the|todays] (date|day) [today]|what is today)",
         ),
     ),

@@ -24,12 +24,14 @@ DISK = Capability(
         "disk",
         (
             f"[<show>] [the|my] {_SPACE} [status|left|like|looking|doing|situation] {_THERE}",
-            f"[<tell_me>] how much ({_SPACE}|room) [is [there]|(do|have) (i|we) (have|got)|(i|we) have|does [the] {{host}} have]"
+            f"[<tell_me>] how much ({_SPACE}|room) [is [there]|(do|have) (i|we) (have|got)|(i|we) have|does [the]"
+            " {host} have]"
             f" [left|free|available|used|remaining] {_THERE}",
             f"how full (is|are) ({_DISK} {_THERE}|[the|my] {{host}})",
             f"(is|are) {_DISK} {_THERE} [nearly|almost|getting] (full|filling up) {_THERE}",
             f"(am i|are we|is [the] {{host}}) [running] (out of|low on) {_SPACE} {_THERE}",
-            f"((do (i|we) have|is there) (enough|any) {_SPACE} [left]|how are we (doing|looking) (on|for) {_SPACE}) {_THERE}",
+            f"((do (i|we) have|is there) (enough|any) {_SPACE} [left]|how are we (doing|looking) (on|for) {_SPACE})"
+            f" {_THERE}",
         ),
     ),
     handle,

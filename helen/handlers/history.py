@@ -13,7 +13,7 @@ _LATELY = "[today|so far [today]|earlier [today]|yet|recently|lately|this mornin
 async def handle(call: Call) -> AsyncIterator[Reply]:
     request, lab = call.request, call.lab
     if request.unit or request.mentions:
-        yield History(lab.record.deeds(unit=request.unit and request.unit.name, verb=request.mentions), "")
+        yield History(lab.record.deeds(unit=request.unit.name if request.unit else None, verb=request.mentions), "")
     else:
         midnight = datetime.now(lab.zone).replace(hour=0, minute=0, second=0, microsecond=0)
         yield History(lab.record.deeds(midnight.timestamp()), "today")
@@ -48,7 +48,8 @@ OUTCOME = Capability(
         "outcome",
         (
             "(did|has) (that|it|the restart) (work|worked|succeed|go (through|ok|well))",
-            "(was (that|it) successful|how did (that|it) go|is (that|it) done [yet]|are you done [yet]|what did you just do)",
+            "(was (that|it) successful|how did (that|it) go|is (that|it) done [yet]|are you done [yet]|what did you"
+            " just do)",
         ),
         follows_up=True,
     ),

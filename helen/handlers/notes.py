@@ -29,7 +29,7 @@ NOTES = Capability(
         (
             f"(what (do|does) {_NOTES} (say|have)|(what is|[is there] anything) in {_NOTES}) (about|on|for) {{topic}}",
             f"(search|check|read [me]|look (in|through)|show me) {_NOTES} (for|about|on) {{topic}}",
-            "(do i have [any] notes|any notes|what did i (write|note) [down]) (about|on) {topic}",
+            "(do i have [any] notes|any notes|what did i (write|note) [down] [in my notes]) (about|on) {topic}",
         ),
     ),
     handle,

@@ -26,13 +26,16 @@ OVERVIEW = Capability(
         (
             f"[is|is there|<tell_me> if] (anything|something) [is] [else] (<bad>|wrong|on fire|amiss) {_HERE}",
             f"(has|did) anything (<went_wrong>|broken|break|fail|crash|die|go down|gone (down|wrong)) {_HERE}",
-            f"[<tell_me>] what [else] (is [still|currently] (<bad>|wrong|running)|has <went_wrong>|needs attention) {_HERE}",
+            "[<tell_me>] what [else] (is [still|currently] (<bad>|wrong|running)|has <went_wrong>|needs"
+            f" attention) {_HERE}",
             f"(which|what) (services|units) (are (<bad>|running|up)|[have] <went_wrong>) {_HERE}",
             f"([are there|is there|do (we|i) have] any {_TROUBLE}|(are|is) any (services|units|service) <bad>) {_HERE}",
             f"(is|are) [all] {_ALL} [still] <good> {_HERE}",
-            f"((everything|all [systems|services]) [is|are] <good>|are we (ok|good|all right)|check [on] (everything|the lab|the homelab)) {_HERE}",
+            "((everything|all [systems|services]) [is|are] <good>|are we (ok|good|all right)|check [on]"
+            f" (everything|the lab|the homelab)) {_HERE}",
             f"how (is|are) {_ALL} [doing|looking|going] {_HERE}",
-            f"[<show>] [the|a] [overall|lab|system|full|quick] (status [report|check|update]|sitrep|health check) {_HERE}",
+            "[<show>] [the|a] [overall|lab|system|full|quick] (status [report|check|update]|sitrep|health"
+            f" check) {_HERE}",
             f"[<show>] [the] status of {_ALL}",
             "(how is [the] {host} [doing]|(is) [the] {host} (ok|healthy|all right))",
             f"[is there] anything i (should|need to) (know|worry) about {_HERE}",

@@ -47,7 +47,9 @@ REPEAT = Capability(
 MORE = Capability(
     _follow_up(
         "more",
-        "([tell me|say] more [about (that|it)]|[give me] [more|the] (details|detail)|what else|{beginning} go on {end})",
+        "([tell me|say] [a (bit|little)] more [about (that|it)]|[give me] [more|the] (details|detail)|what else"
+        "|{beginning} go"
+        " on {end})",
         "(elaborate|continue|keep going|(tell me|and|what is) the rest)",
     ),
     tell_more,
@@ -57,8 +59,10 @@ MORE = Capability(
 AGE = Capability(
     _follow_up(
         "age",
-        "how (old|fresh|recent|stale) (is|was) (it|(that|this|the) [reading|information|info|data|number|status])",
-        "(when did you [last] check [that|it]|when was (that|it) [last] (checked|taken|measured)|how long ago was that)",
+        "how ((old|fresh|recent|stale) (is|was)|olds) (it|(that|this|the) [reading|information|info|data|number"
+        "|status])",
+        "(when did you [last] check [that|it]|when was (that|it) [last] (checked|taken|measured)|how long ago"
+        " was that)",
     ),
     age,
     "give a reading's age",
@@ -67,7 +71,8 @@ AGE = Capability(
 SHOW = Capability(
     _follow_up(
         "show",
-        "((put|show [me]|display|send|throw|stick) (that|it|this) [up] (on|to) [the] (screen|wall)|show (me|that|me that))",
+        "((put|show [me]|display|send|throw|stick) (that|it|this) [up] (on|to) [the] (screen|wall)"
+        "|(show|display) (me|that|me that))",
     ),
     show,
     "put a reply on screen",

@@ -19,21 +19,29 @@ STATUS = Capability(
         "status",
         "status",
         (
-            "[<tell_me>] (is|are|was) <unit> [still|currently|actually|even|now] (<good>|<bad>) [(or|and) (not|<good>|<bad>)]"
+            "[<tell_me>] (is|are|was) <unit> [still|currently|actually|even|now] (<good>|<bad>) [(or|and) (not"
+            "|<good>|<bad>)]"
             " [yet|<on_host>|at the moment|today]",
-            "(<tell_me>|make sure|verify|confirm) (if|whether|that) <unit> (is|are) [still] (<good>|<bad>) [or not] [<on_host>]",
+            "(<tell_me>|make sure|verify|confirm) (if|whether|that) <unit> (is|are) [still] (<good>|<bad>) [or not]"
+            " [<on_host>]",
+            "<tell_me> (if|whether) [the] {units} [still] (<good>|<bad>)",
             "(make sure|verify|check) <known> is [still] <good>",
-            "(has|did|have) <unit> (<went_wrong>|crash|die|fail|go down|gone down|come (back|up|back up)|started|recovered) [yet]",
-            "(has|did) (<unit>|(last nights|todays|the last) {unit}) (finish|finished|run|succeed|complete|completed) [yet|ok]",
-            "did <known> (work|go ok|stop|start|restart)",
+            "(has|did|have) <unit> (<went_wrong>|crash|die|fail|go down|gone down|come (back|up|back up)|started"
+            "|recovered) [yet]",
+            "(has|did) (<unit>|(last nights|todays|the last) {unit}) (finish|finished|run|succeed|complete"
+            "|completed) [yet|ok]",
+            "(did <known> (work|go ok|stop|start|restart)|how did (the|last nights) {unit} go)",
             f"[<show>] [the|a] [current] {_STATE} [check|update|report] (of|on|for) <unit>",
             f"[<show>] (<known>|[the] {{units}}) {_STATE} [check]",
             f"({_STATE} <known>|what (state|status) is <unit> in)",
-            "(check [up] on|[take a|have a] look at|how (is|are)|check) <known> [doing|looking|going|holding up|today]",
+            "(check [up] on|[take a|have a] look at|how (is|are)|check) <known> [doing|looking|going|holding up"
+            "|today] [<on_host>]",
             "(check [[up] on] <unit>|how is <unit> (doing|holding up))",
             "<tell_me> how <known> is [doing]",
             "what is (up|wrong|going on|happening|the matter) with <known>",
-            "(what happened to <known>|what is <known> doing|is (anything|something|there a problem) [wrong] with <known>)",
+            "(what happened to <known>|what is <known> doing|[is] [there] (anything|something|a problem|any"
+            " (problems|issues)) [wrong|up] with"
+            " <known>)",
             "(why is <known> <bad>|why (did|has) <known> (<went_wrong>|die|crash|fail|stop|go down))",
             "(should|shall|must|do) (i|we|you) [need to|have to] <change> <known>",
             "(do you think (i|we) should <change> <known>|does <known> need (a restart|restarting|to be restarted))",
@@ -58,7 +66,8 @@ COMPLAINT = Capability(
         "complaint",
         "status",
         (
-            "[i think|(it looks|looks|it seems|seems) like] <known> (is|are|seems [to be]|looks|keeps) [still|really|so]"
+            "[i think|(it looks|looks|it seems|seems) like] <known> (is|are|seems [to be]|looks|keeps) [still"
+            "|really|so]"
             " (<good>|<bad>) [again]",
             "([the] {unit} (is|are|has|was|keeps|will not|does not)|[the] {units}) {remark}",
             "([the] {units}|<known>) [still] (<good>|<bad>)",

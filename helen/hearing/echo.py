@@ -41,6 +41,10 @@ class Echo:
         """None unless her voice has been found in the room since the output was opened."""
         return None if self._lag is None else self._lag / RATE
 
+    @property
+    def active(self) -> bool:
+        return bool(self._sounds)
+
     def played(self, block: Samples, rate: int, first: bool) -> None:
         """Safe to call from the output's thread."""
         self._incoming.put((block, rate, first))
@@ -116,7 +120,9 @@ class Echo:
 
         echo, left = _recent_energy(heard - residual, 0.94), _recent_energy(residual, 0.6)
         usual = np.quantile((left / (echo + 1e-12))[echo > 0.05 * echo.max()], 0.3) if echo.any() else 0.0
-        return _samples(residual * (left > np.clip(8 * usual, 0.02, 0.7) * echo))
+        someone = (left > np.clip(8 * usual, 0.02, 0.7) * echo) & (left > 1e-3 * echo.max())
+        # Only a run of frames is a voice, and its consonants on either side are too weak to show by themselves.
+        return _samples(residual * (_spread(~_spread(~someone, 0, 5), 16, 30) | (echo <= 1e-5 * echo.max())))
 
     def _find_lag(self, recent: Samples) -> int | None:
         size = 1 << 17
@@ -127,6 +133,10 @@ class Echo:
         best = int(match.argmax())
         around = match[max(best - 1000, 0) : best + 1000]
         return _MAX_LAG - best if match[best] > _CERTAIN * 1.48 * np.median(around) + 1e-12 else None
+
+
+def _spread(marks: NDArray[np.bool_], back: int, on: int) -> NDArray[np.bool_]:
+    return np.asarray(sliding_window_view(np.pad(marks, (on, back)), on + back + 1).any(axis=1))
 
 
 def _spectra(samples: Samples) -> NDArray[np.complex64]:

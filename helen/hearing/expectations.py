@@ -15,6 +15,7 @@ from units.catalogue import Catalogue
 SLOT = "{unit}"
 # Sentences that sound like orders. They compete with the orders, so that none of them is bent into one.
 RIVALS = (
+    *("Stop.", "No.", "Never mind.", "Cancel."),
     *(
         f"{opening} {verb} {SLOT}."
         for opening in ("Don't", "Do not", "Never", "Please don't")
@@ -28,7 +29,6 @@ RIVALS = (
         for when in ("later", "tomorrow", "tonight", "at midnight")
     ),
 )
-MOST_PROMPTED = 48
 _MOST_PROMPT_CHARACTERS = 560
 """Whisper has 448 positions for the prompt and the answer together."""
 _CLOSINGS = ("", " please", ", please", " now", " for me")
@@ -85,11 +85,11 @@ class Expectations:
             nearest.setdefault(self._by_sound[sound], likeness)
         return nearest
 
-    def prompt(self, heard: str, rivals: Iterable[Name]) -> str:
+    def prompt(self, heard: str, rivals: Iterable[Name], most: int) -> str:
         """The owner's names, or as many as sound most like something in `heard`, and then the rivals."""
         own = self.own
-        if len(own) > MOST_PROMPTED:
+        if len(own) > most:
             ranked = process.extract(sounds(heard), self._own_sounds, scorer=fuzz.partial_ratio, limit=None)
-            own = [*dict.fromkeys(self._by_sound[sound] for sound, _, _ in ranked)][:MOST_PROMPTED][::-1]
+            own = [*dict.fromkeys(self._by_sound[sound] for sound, _, _ in ranked)][:most][::-1]
         names = dict.fromkeys(name.text[:1].upper() + name.text[1:] for name in (*rivals, *own))
         return f"{', '.join(names)}."[-_MOST_PROMPT_CHARACTERS:]

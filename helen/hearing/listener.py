@@ -28,7 +28,7 @@ UNFINISHED_SECONDS = 1.6
 LISTEN_SECONDS = 8.0
 MAX_UTTERANCE_SECONDS = 15.0
 _SECOND_LOOK_SECONDS = 0.4
-"""A doubtful utterance is heard again with this much of the room's reverberation after it."""
+"""What was not a clear command is heard again with this much of the room's reverberation after it."""
 _GAP_SECONDS = 0.25
 """A pause after which the phrase can open a new utterance."""
 _EAGER_SECONDS = 0.25
@@ -80,7 +80,7 @@ class Signal(Enum):
 class Said:
     heard: Heard
     began: float
-    silence_seconds: float
+    ended: float
     revises: "Said | None" = None
 
 
@@ -125,7 +125,11 @@ class Listener:
 
     @property
     def busy(self) -> bool:
-        return self._utterance is not None and not self._utterance.ignored
+        """Whether what is being said, or is about to be, may be for her."""
+        now = self._utterance
+        return self._window is not None or (
+            now is not None and (now.awake or now.wake_score >= self.wake_threshold or not now.scored_seconds)
+        )
 
     def listen(self, seconds: float = LISTEN_SECONDS) -> None:
         """Takes the next utterance without the phrase, if it begins in time."""
@@ -204,7 +208,7 @@ class Listener:
             yield from [Signal.ATTENTIVE] * (before < self.wake_threshold <= now.wake_score)
 
     def _in_pause(self, now: _Utterance) -> Iterator[Event]:
-        unsure = now.heard is None or now.heard.doubtful
+        unsure = now.heard is None or now.heard.doubtful or now.heard.shape is Shape.OTHER
         if not now.looks or (now.looks == 1 and unsure and now.quiet_seconds >= _SECOND_LOOK_SECONDS):
             now.looks += 1
             now.heard = self.recognise(np.concatenate(now.frames), now.wake_score, now.awake, now.looks == 2)
@@ -227,7 +231,7 @@ class Listener:
         if now.heard and not now.answered and (now.said is None or now.said.heard.text != now.heard.text):
             addressed = now.heard.addressed or self._woke or bool(now.said and now.said.heard.addressed)
             heard = Heard(now.heard.text, now.heard.shape, addressed, now.heard.doubtful)
-            now.said = Said(heard, now.began, now.quiet_seconds, now.said)
+            now.said = Said(heard, now.began, self.position - now.quiet_seconds, now.said)
             yield now.said
         now.answered = True
 

@@ -13,26 +13,37 @@ from dataclasses import dataclass
 import numpy as np
 
 from channels.sound import Samples
-from helen.gate import english
+from helen.gate import cues
 from helen.gate.decision import Decision, Route
 from helen.gate.gate import Context, Gate
 from helen.gate.words import key, words
-from helen.hearing.expectations import SLOT, Expectations, Name
+from helen.hearing.expectations import SLOT, Expectations
 from helen.hearing.listener import Heard, Shape
 from helen.hearing.summons import Opening, Summons
 from helen.hearing.whisper.model import ROOT, Tree, Whisper
-from helen.hearing.whisper.search import Path, expected
+from helen.hearing.whisper.search import Decoding, expected
 
 # Scores are natural logarithms of probabilities. These were fitted on the benchmarks' `tune` split.
 _CLEAR_TOKEN = -1.0
 _CLEAR_TRANSCRIPT = -0.45
-_MUDDLED_TRANSCRIPT = -1.1
+_MUDDLED_TRANSCRIPT = -0.75
+_LEAST_SCORE = -8.0
+_LEAST_MARGIN = {False: 1.5, True: 3.0}
+_LEAST_CONFIDENCE = {False: -2.0, True: 1.5}
+"""These two go by whether the match is an order."""
+_WORTH_ASKING = {False: -12.0, True: -4.0}
+"""By whether the transcript contradicts it."""
+_STRANGER = -2.0
+"""The owner names one of their own units more often than other software."""
 _SAME_SOUND = 90.0
-_RIVAL_SOUND = 55.0
+_RIVAL_SOUND = 65.0
 _FULL_MARGIN = 7.0
+_PROMPTED_NAMES = {False: 16, True: 48}
+"""On the first look and on the second. Each name costs a millisecond."""
 _LONGEST_EXPECTED_WORDS = 10
 _UNFINISHED = re.compile(
-    rf"(^| )(and|or|the|no|sorry|but|mean|wait|actually|of|to|(can|could) you|{'|'.join(english.HESITATIONS)})$|^(is|please|check)$"
+    rf"(^| )(and|or|the|no|sorry|but|mean|wait|actually|of|to|(can|could) you"
+    rf"|{'|'.join(cues.HESITATIONS)})$|^(is|please|check)$"
 )
 
 
@@ -42,7 +53,6 @@ class _Match:
 
     sentence: str
     decision: Decision
-    name: Name | None
     score: float
     margin: float
     """Over the best that means something else."""
@@ -61,13 +71,15 @@ class WhisperRecogniser:
 
     def __call__(self, speech: Samples, wake_score: float, awake: bool, thorough: bool) -> Heard | None:
         tree = self._whisper.listen(speech)
-        opening = self._summons.open(tree, wake_score, awake)
+        opening = self._summons.open(tree, speech, wake_score, awake)
         if opening is None:
             return None
         text = self._whisper.text(opening.rest.tokens)
         if not words(text):
-            return Heard("", Shape.PHRASE, addressed=True) if opening.phrase else None
+            return Heard("", Shape.PHRASE, addressed=True) if opening.phrase and not opening.faint else None
         text, doubtful = self._read(tree, opening, text, thorough)
+        if opening.faint and not ((decision := self._decide(text)).requests and (decision.unit or not doubtful)):
+            return None
         return Heard(text, self._shape(text), bool(opening.phrase), doubtful)
 
     def _decide(self, text: str) -> Decision:
@@ -86,9 +98,7 @@ class WhisperRecogniser:
         if (
             decision.route is Route.CONFIRM
             or decision.rule in ("no", "stop")
-            or self._context().question
-            and len(words(text)) < 3
-            and decision.requests
+            or (self._context().question and len(words(text)) < 3 and decision.requests)
         ):
             return text, not path.ended
 
@@ -107,7 +117,9 @@ class WhisperRecogniser:
         rivals = [other for other, likeness in nearest.items() if other.unit is None and likeness >= _RIVAL_SOUND][:3]
         match = None
         if frame or len(words(text)) <= _LONGEST_EXPECTED_WORDS or not path.ended:
-            match = self._search(tree, opening, self._expectations.prompt(text, rivals), frame, thorough)
+            match = self._search(
+                tree, opening, self._expectations.prompt(text, rivals, _PROMPTED_NAMES[thorough]), frame, thorough
+            )
         self.debug = dict(
             text=text,
             match=match,
@@ -117,38 +129,9 @@ class WhisperRecogniser:
             frame=frame,
             nearest=nearest,
         )
-        return self._choose(text, decision, path, match)
+        return _choose(text, decision, path, match, one_word=bool(frame) and len(strange.split()) == 1)
 
-    def _choose(self, text: str, decision: Decision, path: Path, match: _Match | None) -> tuple[str, bool]:
-        mean, total = float(np.mean(path.scores)), sum(path.scores)
-        muddled = mean < _MUDDLED_TRANSCRIPT or not path.ended
-        changes = any(request.action for request in decision.requests)
-        if match is None:
-            return text, muddled or (changes and mean < _CLEAR_TRANSCRIPT)
-        orders = any(request.action for request in match.decision.requests)
-        agrees = (match.decision.route, match.decision.verb, match.decision.unit) == (
-            decision.route,
-            decision.verb,
-            decision.unit,
-        )
-        if orders and not agrees and _forbids_repair(text):
-            return text, muddled
-        if decision.requests and not agrees and (decision.left or len(words(text)) > len(words(match.sentence)) + 1):
-            return text, muddled  # more was said than any expected sentence holds
-        contradicted = mean > _CLEAR_TRANSCRIPT and match.score < total - 1.5
-        if agrees and decision.requests:
-            return text, orders and match.margin < 1.5
-        if (
-            not contradicted
-            and match.confidence > (1.5 if orders else -2.0)
-            and match.margin > (3.0 if orders else 1.5)
-        ):
-            return match.sentence, False
-        if match.decision.requests and match.decision.unit and match.confidence > (-3.0 if contradicted else -12.0):
-            return match.sentence, True
-        return text, muddled or changes
-
-    def _weakest_word(self, path: Path, name: str) -> float:
+    def _weakest_word(self, path: Decoding, name: str) -> float:
         """Leaves out the name, which Whisper is always unsure how to spell, and the punctuation."""
         pieces = (
             (key(words(self._whisper.text([token]))), score)
@@ -170,7 +153,9 @@ class WhisperRecogniser:
             sentence = result.frame.replace(SLOT, result.name.text) if result.name else result.frame
             decision = decided[sentence] = decided.get(sentence) or self._decide(sentence)
             meaning = decision.route, decision.verb, result.name and (result.name.unit or result.name.text)
-            meanings[meaning].append(_Match(sentence, decision, result.name, result.score, 0))
+            meanings[meaning].append(
+                _Match(sentence, decision, result.score + _STRANGER * bool(result.name and not result.name.unit), 0)
+            )
         ranked = sorted(
             ((float(np.logaddexp.reduce([match.score for match in group])), group[0]) for group in meanings.values()),
             key=lambda pair: -pair[0],
@@ -181,17 +166,45 @@ class WhisperRecogniser:
         return _Match(
             best.sentence,
             best.decision,
-            best.name,
             score,
             min(score - ranked[1][0], _FULL_MARGIN) if ranked[1:] else _FULL_MARGIN,
         )
+
+
+def _orders(decision: Decision) -> bool:
+    return any(request.action for request in decision.requests)
+
+
+def _choose(text: str, decision: Decision, path: Decoding, match: _Match | None, one_word: bool) -> tuple[str, bool]:
+    """The transcript or the match, and whether it is in doubt. An order needs more evidence than a question does."""
+    mean, total = float(np.mean(path.scores)), sum(path.scores)
+    as_written = text, mean < _MUDDLED_TRANSCRIPT or not path.ended or (_orders(decision) and mean < _CLEAR_TRANSCRIPT)
+    if match is None:
+        return as_written
+    meant, orders = match.decision, _orders(match.decision)
+    if decision.requests and (meant.verb, meant.unit) == (decision.verb, decision.unit):
+        return text, orders and match.margin < _LEAST_MARGIN[False]
+    says_more = decision.requests and (decision.left or len(words(text)) > len(words(match.sentence)) + 1)
+    if says_more or (orders and _forbids_repair(text)):
+        return as_written
+    if not (meant.requests and meant.unit):
+        wins = match.score > max(total - 3, _LEAST_SCORE) and match.margin > _LEAST_MARGIN[False]
+        return (match.sentence, False) if wins else (text, as_written[1] or _orders(decision))
+
+    # One clearly heard word where the name goes is most likely a name that she does not know.
+    contradicted = mean > _CLEAR_TRANSCRIPT and match.score < total - (1.5 if one_word else 4.0)
+    if not contradicted and match.confidence > _LEAST_CONFIDENCE[orders] and match.margin > _LEAST_MARGIN[orders]:
+        return match.sentence, False
+    if match.confidence > _WORTH_ASKING[contradicted]:
+        return match.sentence, True
+    return text, as_written[1] or _orders(decision)
 
 
 def _forbids_repair(text: str) -> bool:
     """No repair may make an order by dropping a negation, a condition or a report."""
     plain = " ".join(words(text))
     return any(
-        pattern.search(plain) for pattern in (english.NEGATED, english.CONDITIONAL, english.REPORTED)
+        pattern.search(plain) for pattern in (cues.NEGATED, cues.CONDITIONAL, cues.REPORTED)
     ) or plain.startswith(("should", "did", "how", "why"))
 
 

@@ -5,23 +5,30 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from channels.sound import Samples
 from helen.gate.phrase import after_phrase, name_in
 from helen.gate.words import key, words
+from helen.hearing.vad import FRAME
 from helen.hearing.whisper.model import ROOT, Tokens, Tree, Whisper
-from helen.hearing.whisper.search import Path, greedy, scores
+from helen.hearing.whisper.search import Decoding, greedy, scores
 
-WAKE_THRESHOLD = 0.03
+WAKE_THRESHOLD = 0.02
 """Low, because this check stands behind it. Each score over it costs a transcription."""
-_ENOUGH = -3.0
 _SUREST_WAKE = 0.999
+_NOISY_DECIBELS = 28
+# Evidence is the wake model's log odds, less how far Whisper finds the phrase behind what it wrote itself.
+_ENOUGH_IN_QUIET = 0.0
+_ENOUGH_IN_NOISE = -2.0
+_FAINT = -11.0
 
 
 @dataclass(frozen=True)
 class Opening:
     phrase: Tokens
     """With its punctuation. Empty if the utterance did not open with it."""
-    node: int
-    rest: Path
+    rest: Decoding
+    faint: bool = False
+    """Noise has left too little of the phrase to wake her, unless a command follows."""
 
 
 class Summons:
@@ -33,40 +40,42 @@ class Summons:
         self._forms = sorted(whisper.tokens(f"{lead} {name}") for lead in leads for name in names)
         self._longest = max(map(len, self._forms))
 
-    def open(self, tree: Tree, wake_score: float, awake: bool) -> Opening | None:
+    def open(self, tree: Tree, speech: Samples, wake_score: float, awake: bool) -> Opening | None:
         """Whisper is given no prompt here: told what to expect, it would hear the phrase in anything."""
         whisper = self._whisper
         start = tree.grow([(ROOT, whisper.opening(""))])[0][-1]
         free = greedy(tree, start, self._longest + 2)
-        phrase = self._written(free.tokens) or (
-            self._likely(tree, start, free, wake_score) if wake_score >= WAKE_THRESHOLD else ()
-        )
+        phrase, faint = self._written(free.tokens), False
+        if not phrase and wake_score >= WAKE_THRESHOLD:
+            likeliest, evidence = self._weigh(tree, start, free, wake_score)
+            noisy = _is_noisy(speech)
+            faint = noisy and not awake and _FAINT < evidence <= _ENOUGH_IN_NOISE
+            if faint or evidence > (_ENOUGH_IN_NOISE if noisy else _ENOUGH_IN_QUIET):
+                phrase = likeliest
         if not phrase:
-            return Opening((), start, greedy(tree, start)) if awake else None
-        node = tree.grow([(start, phrase)], every=True)[0][-1]
-        rest = greedy(tree, node)
+            return Opening((), greedy(tree, start)) if awake else None
+        rest = greedy(tree, tree.grow([(start, phrase)])[0][-1])
         if rest.tokens and not words(whisper.text(rest.tokens[:1])):
-            phrase, node = (*phrase, rest.tokens[0]), tree.grow([(node, rest.tokens[:1])])[0][0]
-            rest = Path(rest.tokens[1:], rest.scores[1:])
-        return Opening(phrase, node, rest)
+            phrase, rest = (*phrase, rest.tokens[0]), Decoding(rest.tokens[1:], rest.scores[1:])
+        return Opening(phrase, rest, faint)
 
     def _written(self, tokens: Tokens) -> Tokens:
         if after_phrase(self._whisper.text(tokens), self._phrase) is None:
             return ()
-        return next(
-            tokens[:end]
-            for end in range(1, len(tokens) + 1)
-            if after_phrase(self._whisper.text(tokens[:end]), self._phrase) == ""
-        )
+        starts = (tokens[:end] for end in range(1, len(tokens) + 1))
+        return next((start for start in starts if after_phrase(self._whisper.text(start), self._phrase) == ""), ())
 
-    def _likely(self, tree: Tree, start: int, free: Path, wake_score: float) -> Tokens:
-        """In noise Whisper writes something else. The wake model can outvote it, unless it is sure of what it wrote."""
-        written = words(self._whisper.text(free.tokens))
-        if key(words(self._name)) in key(written[2:]):
-            return ()  # "I told Helen ..."
+    def _weigh(self, tree: Tree, start: int, free: Decoding, wake_score: float) -> tuple[Tokens, float]:
+        if key(words(self._name)) in key(words(self._whisper.text(free.tokens))[2:]):
+            return (), -math.inf  # "I told Helen ..."
         likelihoods = scores(tree, start, self._forms)
         best = self._forms[int(np.argmax(likelihoods))]
-        shortfall = float(np.logaddexp.reduce(likelihoods)) - sum(free.scores[: len(best)])
-        odds = min(wake_score, _SUREST_WAKE)
-        self.debug = (wake_score, float(np.logaddexp.reduce(likelihoods)), shortfall, self._whisper.text(free.tokens))
-        return best if math.log(odds / (1 - odds)) + float(np.logaddexp.reduce(likelihoods)) > _ENOUGH else ()
+        shortfall = sum(free.scores[: len(best)]) - float(np.logaddexp.reduce(likelihoods))
+        score = min(wake_score, _SUREST_WAKE)
+        return best, math.log(score / (1 - score)) - shortfall
+
+
+def _is_noisy(speech: Samples) -> bool:
+    energy = np.square(speech[: len(speech) // FRAME * FRAME]).reshape(-1, FRAME).sum(axis=1)
+    floor, voice = np.percentile(energy, [8, 90])
+    return bool(voice < floor * 10 ** (_NOISY_DECIBELS / 10))

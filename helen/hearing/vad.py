@@ -11,12 +11,15 @@ from helen.hearing.runtime import bundled, session
 FRAME = 512
 FRAME_SECONDS = FRAME / RATE
 _CONTEXT = 64
+_FLOOR_RISE = 1.005
+_SETTLED_FRAMES = 60
 
 
 class Vad:
     def __init__(self) -> None:
         self._model = session(bundled("faster_whisper", "assets/silero_vad_v6.onnx"))
         self._h = self._c = np.zeros((1, 1, 128), np.float32)
+        self._floor, self._silent_frames = float("inf"), 0
         self._context = np.zeros((1, _CONTEXT), np.float32)
 
     def fresh(self) -> Self:
@@ -25,8 +28,13 @@ class Vad:
 
     def __call__(self, frames: Samples) -> Samples:
         """The probability of speech in each row."""
+        energy = np.einsum("ij,ij->i", frames, frames)
+        self._floor = min(float(energy.mean()), self._floor * _FLOOR_RISE ** len(frames)) + 1e-9
+        if self._silent_frames > _SETTLED_FRAMES and energy.max() < 2 * self._floor:
+            return np.zeros(len(frames), np.float32)  # the room's own hum needs no model
         contexts = np.concatenate([self._context, frames[:-1, -_CONTEXT:]])
         self._context = frames[-1:, -_CONTEXT:]
         inputs = {"input": np.concatenate([contexts, frames], axis=1), "h": self._h, "c": self._c}
         speech, self._h, self._c = self._model.run(None, inputs)
+        self._silent_frames = 0 if speech.max() > 0.1 else self._silent_frames + len(frames)
         return np.asarray(speech).ravel()

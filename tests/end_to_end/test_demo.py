@@ -46,7 +46,7 @@ def test_at_a_terminal_the_demo_stays_open_and_even_a_kill_leaves_no_process(hel
     ours, its = pty.openpty()
     with (
         subprocess.Popen([HELEN, "demo"], env=helen.environment, stdin=its, stdout=its) as demo,
-        open(ours, "r+b", 0) as screen,
+        os.fdopen(ours, "r+b", 0) as screen,
     ):
         os.close(its)
 

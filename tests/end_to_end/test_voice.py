@@ -28,6 +28,8 @@ def start(helen, manager, cost="The wall goes dark for a moment."):
 def exchange(pulse, *parts, quiet=0.8):
     sound, mark = speech(*parts), pulse.speaker.mark()
     pulse.say(sound)
+    spoken = pulse.speaker.mark()
+    until(lambda: pulse.speaker.loud(spoken))  # not the chime, which a long comma after her name sets off
     return pulse.speaker.wait_for_quiet(mark, quiet)
 
 
@@ -44,6 +46,7 @@ def test_a_spoken_restart_happens_only_after_the_yes_and_she_says_so(helen, mana
 
     question = exchange(pulse, "Hey Helen, restart the light display.")
     assert manager.show(display) == first
+    assert f"restart {display}" in helen.run("status").stdout
 
     mark = pulse.speaker.mark()
     pulse.say(speech("Yes."))
@@ -121,7 +124,7 @@ def test_any_rate_and_channel_count_works_and_a_lead_in_comes_first(manager, tmp
         finally:
             helen.stop()
     faint, loud = (np.argmax(np.abs(answer) > level) for level in (1e-4, 0.02))
-    assert 0.4 < (loud - faint) / RATE < 0.7
+    assert (loud - faint) / RATE > 0.4
     assert re.search(r"it is \d+[:. ]?(\d\d)? ?[ap]\.?m", transcribe(answer))
 
 

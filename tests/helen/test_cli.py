@@ -91,7 +91,8 @@ def test_capabilities_lists_only_what_some_unit_allows(helen):
 
 
 def test_bash_completes_commands():
-    script = 'eval "$(helen completion bash)"; COMP_LINE="helen cap" COMP_POINT=9; _python_argcomplete helen; echo $COMPREPLY'
+    script = 'eval "$(helen completion bash)"; COMP_LINE="helen cap" COMP_POINT=9; '
+    script += "_python_argcomplete helen; echo $COMPREPLY"
     environment = os.environ | {"PATH": f"{Path(HELEN).parent}:{os.environ['PATH']}"}
     assert (
         subprocess.run(["bash", "-c", script], env=environment, capture_output=True, text=True, check=False).stdout

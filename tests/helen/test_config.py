@@ -42,7 +42,8 @@ def test_an_empty_file_is_an_empty_lab(read, text):
 
 def test_values_mean_what_the_writer_meant(read):
     loaded = read(
-        "units:\n  no: {systemd: a, allow: restart, aliases: on, settle: 1m 30s}\n  007: {systemd: b, settle: 300}\nreports: {at: 7:00}"
+        "units:\n  no: {systemd: a, allow: Restart, aliases: on, settle: 1m 30s}\n  007:"
+        " {systemd: b, settle: 300}\nreports: {at: 7:00}"
     )
     first, second = loaded.catalogue()
     assert (first.name, first.allow, first.aliases, first.settle_seconds) == ("no", {Verb.RESTART}, ("on",), 90)
@@ -70,6 +71,7 @@ def test_paths_are_relative_to_the_file(read, tmp_path):
         (f"{WEB}    health: localhost:80", 4, "http://"),
         (f"{WEB}\tallow: [stop]", 4, "Use spaces"),
         (f"{WEB}    cost: Note: it hurts", 4, "quote any text"),
+        (f"{WEB}    scope:\u00a0user\n    cost: x", 5, "non-breaking spaces"),
         (f"{WEB}    confirm: false", 4, "is not a setting"),
         (f"{WEB}    cost: caf\xe9".encode("latin-1"), 4, "Save the file as UTF-8"),
         ("units:\n  web:\n", 2, "systemd: jellyfin.service"),

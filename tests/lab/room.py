@@ -5,30 +5,35 @@ import subprocess
 import tempfile
 import threading
 import time
+from bisect import bisect_left
 from contextlib import ExitStack, contextmanager
 from ctypes.util import find_library
 from pathlib import Path
 
 import numpy as np
+import soundfile
 
 from channels.sound import RATE
 from tests.lab import MissingPartError, need, until
 
 _RAW = ["--raw", "--format=float32le", f"--rate={RATE}", "--channels=1"]
-_BLOCK = RATE // 200
+BLOCK_SECONDS = 0.01
+_BLOCK = int(RATE * BLOCK_SECONDS)
 
 
 class Recorder:
-    """Keeps all that a sink plays, with the time at which each 5 ms of it arrived."""
+    """Keeps all that a sink plays, with the time at which each block of it arrived."""
 
     def __init__(self, process):
-        self.blocks, self.times = [], []
+        self.blocks, self.times, self._loud = [], [], []
         threading.Thread(target=self._run, args=(process.stdout,), daemon=True).start()
 
     def _run(self, stream):
         while len(data := stream.read(_BLOCK * 4)) == _BLOCK * 4:
             self.times.append(time.monotonic())
             self.blocks.append(np.frombuffer(data, np.float32))
+            if self.blocks[-1].max() > 0.01:
+                self._loud.append(len(self.blocks) - 1)
 
     def mark(self):
         return len(self.blocks)
@@ -36,8 +41,8 @@ class Recorder:
     def since(self, mark):
         return np.concatenate([np.zeros(0, np.float32), *self.blocks[mark:]])
 
-    def loud(self, mark, level=0.01):
-        return [index for index, block in enumerate(self.blocks[mark:], mark) if np.abs(block).max() > level]
+    def loud(self, mark):
+        return self._loud[bisect_left(self._loud, mark) :]
 
     def wait_for_quiet(self, mark, seconds=0.8, patience=30):
         """Everything since the mark, once there has been sound and then this much silence."""
@@ -57,12 +62,15 @@ class Room:
 
     def record(self, sink):
         return Recorder(
-            self._start(["parec", "-d", f"{sink}.monitor", "--latency-msec=5", *_RAW], stdout=subprocess.PIPE)
+            self._start(["parec", "-d", f"{sink}.monitor", "--latency-msec=20", *_RAW], stdout=subprocess.PIPE)
         )
 
     def say(self, samples):
-        argv = ["pacat", "-d", "room", "--latency-msec=100", *_RAW]
-        subprocess.run(argv, input=samples.astype(np.float32).tobytes(), env=os.environ | self.environment, check=True)
+        # From a file: on a pipe that has closed, pacat spins and takes a core from Helen just as she needs it.
+        with tempfile.NamedTemporaryFile(suffix=".wav") as file:
+            soundfile.write(file.name, samples, RATE)
+            argv = ["paplay", "-d", "room", "--latency-msec=100", file.name]
+            subprocess.run(argv, env=os.environ | self.environment, check=True)
 
     def loop_speaker(self, late_seconds, distort=lambda sound: sound):
         """Plays the speaker into the room from now on, as a real one does."""

@@ -10,6 +10,8 @@ from channels.sound import resample, silence, trim
 from channels.voice import Voice
 from helen import models
 
+STEADY = SynthesisConfig(noise_scale=0, noise_w_scale=0, length_scale=1.15)
+
 
 @cache
 def _voice():
@@ -23,8 +25,7 @@ def _whisper():
 
 @cache
 def _words(text):
-    steady = SynthesisConfig(noise_scale=0, noise_w_scale=0, length_scale=1.15)
-    return 0.5 * trim(resample(_voice().say(text, steady), _voice().rate), 0.01)
+    return 0.5 * trim(resample(_voice().say(text, STEADY), _voice().rate), 0.01)
 
 
 def speech(*parts):

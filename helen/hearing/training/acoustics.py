@@ -31,7 +31,7 @@ class Rooms:
         self._backgrounds, self._chance = backgrounds, chance
 
     def other_throat(self, speech: Samples) -> Samples:
-        return resample(speech, RATE * self._chance.uniform(0.82, 1.22))
+        return resample(speech, RATE * self._chance.uniform(0.8, 1.3))
 
     def place(self, speech: Samples) -> Samples:
         chance = self._chance
@@ -46,7 +46,7 @@ class Rooms:
     def noise(self, length: int) -> Samples:
         chance = self._chance
         if self._backgrounds and chance.random() < 0.3:
-            return excerpt(self._backgrounds[chance.integers(len(self._backgrounds))], length, chance)
+            return excerpt(self._backgrounds[int(chance.integers(len(self._backgrounds)))], length, chance)
         noise = chance.standard_normal(length).astype(np.float32)
         if chance.random() < 0.5:
             knocks = (chance.random(length) < 4 / RATE) * chance.uniform(1, 12, length)
@@ -54,10 +54,10 @@ class Rooms:
         return self._colour(noise, chance.uniform(0, 35), 8)
 
     def _response(self) -> Samples:
-        seconds = self._chance.uniform(0.15, 0.8)
+        seconds = self._chance.uniform(0.2, 1.1)
         time = np.arange(int(seconds * RATE)) / RATE
         tail = self._chance.standard_normal(len(time)) * 1000 ** (-time / seconds)
-        tail *= self._chance.uniform(0.3, 2) / np.linalg.norm(tail)
+        tail *= self._chance.uniform(0.3, 4) / np.linalg.norm(tail)
         tail[0] = 1
         return np.asarray(tail, np.float32)
 

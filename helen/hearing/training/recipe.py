@@ -17,9 +17,9 @@ from tqdm import tqdm, trange
 
 from channels.sound import RATE, Samples, silence, trim
 from helen import models
+from helen.gate.phrase import name_in
 from helen.hearing import recordings, wake
 from helen.hearing.phonetics import sounds
-from helen.gate.phrase import name_in
 from helen.hearing.training import speakers
 from helen.hearing.training.acoustics import Rooms, excerpt
 

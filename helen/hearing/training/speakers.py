@@ -20,12 +20,12 @@ _ACCENTS = ("en-us", "en-gb", "en-gb-scotland", "en-gb-x-rp", "en-gb-x-gbclan", 
 _VARIANTS = ("m1", "m2", "m3", "m4", "m6", "m7", "f1", "f2", "f3", "f4", "f5", "klatt", "klatt2")
 
 
-def piper(name: str) -> Speaker:
+def piper(name: str, pace: tuple[float, float] = (0.85, 1.3)) -> Speaker:
     voice = Voice(models.voice(name))
 
     def speak(text: str, chance: random.Random) -> Samples:
         style = SynthesisConfig(
-            length_scale=chance.uniform(0.85, 1.3),
+            length_scale=chance.uniform(*pace),
             noise_scale=chance.uniform(0.4, 0.8),
             noise_w_scale=chance.uniform(0.5, 1.0),
         )
@@ -55,7 +55,8 @@ def from_program(argv: list[str], text: str) -> Samples:
 
 def for_training() -> list[Speaker]:
     """Other voices are left out on purpose: the benchmarks measure with them."""
-    speakers = [piper("en_US-ljspeech-medium"), piper("en_US-john-medium")] * 2
+    # People draw a wake word out far more than they do a sentence.
+    speakers = [piper(f"en_US-{name}-medium", (0.8, 1.8)) for name in ("ljspeech", "john")] * 2
     if shutil.which("espeak-ng"):
         speakers.append(espeak)
     if shutil.which("flite"):

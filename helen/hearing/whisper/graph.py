@@ -4,7 +4,6 @@ CTranslate2 decodes one sentence and shows nothing of the alternatives. These gr
 as an attention mask, so that hundreds of expected sentences share one pass over the audio and the prompt.
 """
 
-import struct
 from pathlib import Path
 from typing import Any
 
@@ -12,47 +11,11 @@ import numpy as np
 import onnx
 from numpy.typing import NDArray
 
-REVISION = 2
+from helen.hearing.whisper.weights import Weights, layer_count, rows
+
+REVISION = 3
 """Part of the cached graphs' name. Raise it with any change to them."""
 HEAD_SIZE = 64
-Weights = dict[str, NDArray[Any]]
-_DTYPES = {0: np.float32, 1: np.int8, 2: np.int16, 3: np.int32, 4: np.float16}
-
-
-def read_weights(file: Path) -> Weights:
-    """Mapped, so that only what is used takes memory."""
-    data, position = np.memmap(file, np.uint8, "r"), 4
-
-    def take(layout: str) -> tuple[int, ...]:
-        nonlocal position
-        position += struct.calcsize(f"<{layout}")
-        return struct.unpack_from(f"<{layout}", data.data, position - struct.calcsize(f"<{layout}"))
-
-    def text() -> str:
-        return bytes(take(f"{take('H')[0]}B")[:-1]).decode()
-
-    text()
-    weights: Weights = {}
-    for _ in range(take("II")[1]):
-        name, shape = text(), take(f"{take('B')[0]}I")
-        dtype, size = take("BI")
-        weights[name] = np.frombuffer(data, _DTYPES[dtype], int(np.prod(shape)), position).reshape(shape)
-        position += size
-    for _ in range(take("I")[0]):
-        alias, name = text(), text()
-        weights |= {alias + part: weights[name + part] for part in ("", "_scale") if name + part in weights}
-    return weights
-
-
-def rows(weights: Weights, name: str, index: Any = slice(None)) -> NDArray[np.float32]:
-    """Rows of a matrix as floats, whether or not it is stored quantised."""
-    matrix = weights[name][index].astype(np.float32)
-    scale = weights.get(f"{name}_scale")
-    return matrix if scale is None else matrix / (scale[index, None] if scale.ndim else scale)
-
-
-def layer_count(weights: Weights) -> int:
-    return sum(name.startswith("decoder/") and name.endswith("ffn/linear_0/weight") for name in weights)
 
 
 class _Graph:

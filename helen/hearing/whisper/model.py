@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import ctranslate2
@@ -16,7 +16,8 @@ from channels.sound import RATE, Samples, silence
 from helen import models
 from helen.errors import HelenError
 from helen.hearing.runtime import session
-from helen.hearing.whisper import graph
+from helen.hearing.whisper.graph import HEAD_SIZE
+from helen.hearing.whisper.weights import read_weights, rows
 
 WINDOW_SECONDS = 8.0
 """Whisper pads to 30 s, and the padding is most of its cost. Much under this, it repeats itself."""
@@ -36,11 +37,11 @@ class Whisper:
         # After the smallest product, NumPy's own threads spin long enough to halve Whisper's speed.
         threadpool_limits(1, "blas")
         try:
-            self._encoder = ctranslate2.models.Whisper(str(folder), device, compute_type="int8", intra_threads=threads)
+            parts = models.whisper_parts(folder)
+            self._encoder = ctranslate2.models.Whisper(str(parts), device, compute_type="int8", intra_threads=threads)
             vocabulary = Vocabulary.from_file(str(folder / "tokenizer.json"))
-            self._weights = graph.read_weights(folder / "model.bin")
-            decoder = models.whisper_decoder(folder)
-            self._audio, self._step = (session(decoder / f"{name}.onnx", threads) for name in ("audio", "step"))
+            self._weights = read_weights(folder / "model.bin")
+            self._audio, self._step = (session(parts / f"{name}.onnx", threads) for name in ("audio", "step"))
         except Exception as error:  # tokenizers raises a bare Exception, and onnxruntime's errors share no base
             raise HelenError(f"Cannot load the Whisper model in {folder} on {device}: {error}") from error
         self._features = FeatureExtractor(self._encoder.n_mels)
@@ -75,8 +76,8 @@ class Whisper:
         return Tree(self, audio, len(speech) / RATE)
 
     def step(self, tokens: Sequence[int], positions: Sequence[int], inputs: dict[str, np.ndarray]) -> list[Samples]:
-        embedded = graph.rows(self._weights, "decoder/embeddings/weight", list(tokens))
-        embedded += graph.rows(self._weights, "decoder/position_encodings/encodings", list(positions))
+        embedded = rows(self._weights, "decoder/embeddings/weight", list(tokens))
+        embedded += rows(self._weights, "decoder/position_encodings/encodings", list(positions))
         return list(self._step.run(None, inputs | {"embedded": embedded, "banned": self._banned}))
 
 
@@ -85,13 +86,13 @@ class Tree:
 
     def __init__(self, whisper: Whisper, audio: dict[str, np.ndarray], seconds: float) -> None:
         self.whisper, self.seconds, self._audio = whisper, seconds, audio
-        self._past = [np.zeros((len(audio["audio0"]), 0, graph.HEAD_SIZE), np.float32)] * len(audio)
+        self._past = [np.zeros((len(audio["audio0"]), 0, HEAD_SIZE), np.float32)] * len(audio)
         self._children: dict[tuple[int, int], int] = {}
         self._lineage: dict[int, list[int]] = {ROOT: []}
         self._next: dict[int, Samples] = {}
 
     def grow(self, branches: Sequence[tuple[int, Sequence[int]]], every: bool = False) -> list[list[int]]:
-        """Adds tokens under each node in one pass, and gives their nodes. `after` knows the last of each, or `every` one."""
+        """Adds tokens under each node in one pass, and gives their nodes. `after` gets each last, or `every` one."""
         first, tokens, paths = len(self._children), list[int](), list[list[int]]()
         for node, branch in branches:
             paths.append([])
@@ -116,6 +117,11 @@ class Tree:
             following, *self._past = self.whisper.step(tokens, positions, inputs | self._audio)
             self._next.update(zip(wanted, following, strict=True))
         return paths
+
+    def forget(self, nodes: Iterable[int]) -> None:
+        """Drops what `after` knows of them, which is 200 kB each."""
+        for node in nodes:
+            self._next.pop(node, None)
 
     def after(self, node: int) -> Samples:
         """The log probability of each token that could come next."""

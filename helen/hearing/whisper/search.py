@@ -12,7 +12,7 @@ _TOKENS_A_SECOND = 7
 
 
 @dataclass(frozen=True)
-class Path:
+class Decoding:
     tokens: Tokens
     scores: tuple[float, ...]
     """Each token's log probability, and then that of the end. One short if it never ended."""
@@ -22,7 +22,7 @@ class Path:
         return len(self.scores) > len(self.tokens)
 
 
-def greedy(tree: Tree, node: int, most_tokens: int | None = None) -> Path:
+def greedy(tree: Tree, node: int, most_tokens: int | None = None) -> Decoding:
     tokens, scores = list[int](), list[float]()
     for _ in range(most_tokens or 12 + int(tree.seconds * _TOKENS_A_SECOND)):
         if tokens:
@@ -32,7 +32,7 @@ def greedy(tree: Tree, node: int, most_tokens: int | None = None) -> Path:
         if token == tree.whisper.end:
             break
         tokens.append(token)
-    return Path(tuple(tokens), tuple(scores))
+    return Decoding(tuple(tokens), tuple(scores))
 
 
 def scores(tree: Tree, node: int, candidates: Sequence[Tokens]) -> list[float]:
@@ -90,7 +90,7 @@ class _Partial(Generic[F, N]):
 def expected(
     tree: Tree, node: int, frames: Sequence[Trie[F]], names: Trie[N], width: int, floor: float, spread: float
 ) -> list[Found[F, N]]:
-    """Best first, over frames with any of the names in their slot. Nothing below `floor`, or `spread` below the best."""
+    """Frames with any name in their slot, best first. Nothing below `floor`, or `spread` below the best."""
     found: list[Found[F, N]] = []
     frontier = [_Partial[F, N](node, root) for root in frames]
     while frontier:
@@ -106,6 +106,7 @@ def expected(
                 floor = max(floor, score - spread)
         alive = (move for move in moves if move[1] != tree.whisper.end and move[0] > floor)
         best = heapq.nlargest(width, alive, key=lambda move: move[0])
+        tree.forget(partial.node for partial in frontier)
         nodes = tree.grow([(partial.node, (token,)) for _, token, partial, *_ in best])
         frontier = [
             _Partial(path[0], frame, spelling, name, score)
