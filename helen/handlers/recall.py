@@ -62,7 +62,7 @@ AGE = Capability(
         "how ((old|fresh|recent|stale) (is|was)|olds) (it|(that|this|the) [reading|information|info|data|number"
         "|status])",
         "(when did you [last] check [that|it]|when was (that|it) [last] (checked|taken|measured)|how long ago"
-        " was that)",
+        " was that [reading] [taken])",
     ),
     age,
     "give a reading's age",

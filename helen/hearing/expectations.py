@@ -31,6 +31,7 @@ RIVALS = (
 )
 _MOST_PROMPT_CHARACTERS = 560
 """Whisper has 448 positions for the prompt and the answer together."""
+_HALTING = tuple(f"{verb}{pause} {SLOT}." for verb in ("Restart", "Stop", "Start") for pause in (",", ", um,", ", uh,"))
 _CLOSINGS = ("", " please", ", please", " now", " for me")
 
 
@@ -60,7 +61,7 @@ class Expectations:
                 for spelling in {way, way[:1].upper() + way[1:]}:
                     for article in ("", " the") if name.unit else ("",):
                         self.names.add(whisper.tokens(f"{article} {spelling}")).value = name
-        self.frames = self.frames_of([*examples, *RIVALS])
+        self.frames = self.frames_of([*examples, *_HALTING, *RIVALS])
 
     def frames_of(self, sentences: Iterable[str]) -> Trie[str]:
         """Whisper's case and punctuation are its own choice, so each sentence is there in every likely form."""

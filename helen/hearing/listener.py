@@ -17,6 +17,7 @@ from typing import Protocol
 import numpy as np
 
 from channels.sound import Samples
+from helen.gate.words import words
 from helen.hearing.vad import FRAME, FRAME_SECONDS
 from helen.hearing.wake import OPENING_SECONDS
 
@@ -214,7 +215,8 @@ class Listener:
             now.heard = self.recognise(np.concatenate(now.frames), now.wake_score, now.awake, now.looks == 2)
         heard = now.heard
         if heard is None:
-            if now.looks == 2:
+            # In noise the phrase alone may not pass, and the command that follows it can vouch for it.
+            if now.looks == 2 and now.quiet_seconds >= (FULL_SECONDS if now.wake_score > 0.5 or now.said else 0):
                 yield from self._close(now)
         elif now.quiet_seconds >= _WAIT[heard.shape] and (now.looks == 2 or not heard.doubtful):
             if heard.shape is Shape.PHRASE:
@@ -228,7 +230,7 @@ class Listener:
                 yield from self._close(now)
 
     def _say(self, now: _Utterance) -> Iterator[Event]:
-        if now.heard and not now.answered and (now.said is None or now.said.heard.text != now.heard.text):
+        if now.heard and not now.answered and (now.said is None or words(now.said.heard.text) != words(now.heard.text)):
             addressed = now.heard.addressed or self._woke or bool(now.said and now.said.heard.addressed)
             heard = Heard(now.heard.text, now.heard.shape, addressed, now.heard.doubtful)
             now.said = Said(heard, now.began, self.position - now.quiet_seconds, now.said)

@@ -8,7 +8,6 @@ it wins by enough against the transcript, the other names, names that are not th
 import re
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -18,21 +17,13 @@ from helen.gate.decision import Decision, Route
 from helen.gate.gate import Context, Gate
 from helen.gate.words import key, words
 from helen.hearing.expectations import SLOT, Expectations
+from helen.hearing.judgement import Match, accounts_for, choose
 from helen.hearing.listener import Heard, Shape
 from helen.hearing.summons import Opening, Summons
 from helen.hearing.whisper.model import ROOT, Tree, Whisper
 from helen.hearing.whisper.search import Decoding, expected
 
-# Scores are natural logarithms of probabilities. These were fitted on the benchmarks' `tune` split.
 _CLEAR_TOKEN = -1.0
-_CLEAR_TRANSCRIPT = -0.45
-_MUDDLED_TRANSCRIPT = -0.75
-_LEAST_SCORE = -8.0
-_LEAST_MARGIN = {False: 1.5, True: 3.0}
-_LEAST_CONFIDENCE = {False: -2.0, True: 1.5}
-"""These two go by whether the match is an order."""
-_WORTH_ASKING = {False: -12.0, True: -4.0}
-"""By whether the transcript contradicts it."""
 _STRANGER = -2.0
 """The owner names one of their own units more often than other software."""
 _SAME_SOUND = 90.0
@@ -45,21 +36,6 @@ _UNFINISHED = re.compile(
     rf"(^| )(and|or|the|no|sorry|but|mean|wait|actually|of|to|(can|could) you"
     rf"|{'|'.join(cues.HESITATIONS)})$|^(is|please|check)$"
 )
-
-
-@dataclass(frozen=True)
-class _Match:
-    """The best of the expected sentences."""
-
-    sentence: str
-    decision: Decision
-    score: float
-    margin: float
-    """Over the best that means something else."""
-
-    @property
-    def confidence(self) -> float:
-        return self.score + 1.5 * self.margin
 
 
 class WhisperRecogniser:
@@ -95,11 +71,8 @@ class WhisperRecogniser:
 
     def _read(self, tree: Tree, opening: Opening, text: str, thorough: bool) -> tuple[str, bool]:
         path, decision = opening.rest, self._decide(text)
-        if (
-            decision.route is Route.CONFIRM
-            or decision.rule in ("no", "stop")
-            or (self._context().question and len(words(text)) < 3 and decision.requests)
-        ):
+        answers_her = decision.requests and self._context().question and len(words(text)) < 3
+        if decision.route is Route.CONFIRM or decision.rule in ("no", "stop") or answers_her:
             return text, not path.ended
 
         frame, strange = _with_slot(text, decision)
@@ -120,16 +93,7 @@ class WhisperRecogniser:
             match = self._search(
                 tree, opening, self._expectations.prompt(text, rivals, _PROMPTED_NAMES[thorough]), frame, thorough
             )
-        self.debug = dict(
-            text=text,
-            match=match,
-            total=sum(path.scores),
-            mean=float(np.mean(path.scores)),
-            rule=decision.rule,
-            frame=frame,
-            nearest=nearest,
-        )
-        return _choose(text, decision, path, match, one_word=bool(frame) and len(strange.split()) == 1)
+        return choose(text, decision, path, match, one_word=bool(frame) and len(strange.split()) == 1)
 
     def _weakest_word(self, path: Decoding, name: str) -> float:
         """Leaves out the name, which Whisper is always unsure how to spell, and the punctuation."""
@@ -139,22 +103,25 @@ class WhisperRecogniser:
         )
         return min((score for piece, score in pieces if piece not in key(words(name))), default=0.0)
 
-    def _search(self, tree: Tree, opening: Opening, prompt: str, frame: str | None, thorough: bool) -> _Match | None:
+    def _search(self, tree: Tree, opening: Opening, prompt: str, frame: str | None, thorough: bool) -> Match | None:
         expectations = self._expectations
         node = tree.grow([(ROOT, self._whisper.opening(prompt) + opening.phrase)])[0][-1]
         frames = [expectations.frames, *([expectations.frames_of([frame])] if frame else [])]
         width, depth = (24, 16) if thorough else (8, 10)
         found = expected(tree, node, frames, expectations.names, width, sum(opening.rest.scores) - depth, _FULL_MARGIN)
 
-        meanings: dict[object, list[_Match]] = defaultdict(list)
+        meanings: dict[object, list[Match]] = defaultdict(list)
         decided: dict[str, Decision] = {}
+        written = self._whisper.text(opening.rest.tokens) if opening.rest.ended else ""
         # The transcript's own frame may be one of the expected ones too, and must not count twice.
         for result in {round(result.score, 4): result for result in found}.values():
             sentence = result.frame.replace(SLOT, result.name.text) if result.name else result.frame
+            if not accounts_for(sentence, written):
+                continue
             decision = decided[sentence] = decided.get(sentence) or self._decide(sentence)
             meaning = decision.route, decision.verb, result.name and (result.name.unit or result.name.text)
             meanings[meaning].append(
-                _Match(sentence, decision, result.score + _STRANGER * bool(result.name and not result.name.unit), 0)
+                Match(sentence, decision, result.score + _STRANGER * bool(result.name and not result.name.unit), 0)
             )
         ranked = sorted(
             ((float(np.logaddexp.reduce([match.score for match in group])), group[0]) for group in meanings.values()),
@@ -163,49 +130,12 @@ class WhisperRecogniser:
         if not ranked:
             return None
         score, best = ranked[0]
-        return _Match(
+        return Match(
             best.sentence,
             best.decision,
             score,
             min(score - ranked[1][0], _FULL_MARGIN) if ranked[1:] else _FULL_MARGIN,
         )
-
-
-def _orders(decision: Decision) -> bool:
-    return any(request.action for request in decision.requests)
-
-
-def _choose(text: str, decision: Decision, path: Decoding, match: _Match | None, one_word: bool) -> tuple[str, bool]:
-    """The transcript or the match, and whether it is in doubt. An order needs more evidence than a question does."""
-    mean, total = float(np.mean(path.scores)), sum(path.scores)
-    as_written = text, mean < _MUDDLED_TRANSCRIPT or not path.ended or (_orders(decision) and mean < _CLEAR_TRANSCRIPT)
-    if match is None:
-        return as_written
-    meant, orders = match.decision, _orders(match.decision)
-    if decision.requests and (meant.verb, meant.unit) == (decision.verb, decision.unit):
-        return text, orders and match.margin < _LEAST_MARGIN[False]
-    says_more = decision.requests and (decision.left or len(words(text)) > len(words(match.sentence)) + 1)
-    if says_more or (orders and _forbids_repair(text)):
-        return as_written
-    if not (meant.requests and meant.unit):
-        wins = match.score > max(total - 3, _LEAST_SCORE) and match.margin > _LEAST_MARGIN[False]
-        return (match.sentence, False) if wins else (text, as_written[1] or _orders(decision))
-
-    # One clearly heard word where the name goes is most likely a name that she does not know.
-    contradicted = mean > _CLEAR_TRANSCRIPT and match.score < total - (1.5 if one_word else 4.0)
-    if not contradicted and match.confidence > _LEAST_CONFIDENCE[orders] and match.margin > _LEAST_MARGIN[orders]:
-        return match.sentence, False
-    if match.confidence > _WORTH_ASKING[contradicted]:
-        return match.sentence, True
-    return text, as_written[1] or _orders(decision)
-
-
-def _forbids_repair(text: str) -> bool:
-    """No repair may make an order by dropping a negation, a condition or a report."""
-    plain = " ".join(words(text))
-    return any(
-        pattern.search(plain) for pattern in (cues.NEGATED, cues.CONDITIONAL, cues.REPORTED)
-    ) or plain.startswith(("should", "did", "how", "why"))
 
 
 def _with_slot(text: str, decision: Decision) -> tuple[str | None, str]:

@@ -19,7 +19,7 @@ _NOISY_DECIBELS = 28
 # Evidence is the wake model's log odds, less how far Whisper finds the phrase behind what it wrote itself.
 _ENOUGH_IN_QUIET = 0.0
 _ENOUGH_IN_NOISE = -2.0
-_FAINT = -11.0
+_FAINT = -15.0
 
 
 @dataclass(frozen=True)

@@ -70,7 +70,7 @@ def test_any_format_rate_and_channel_count_is_read_and_a_bad_file_is_named(helen
 
 
 def test_the_tree_decoder_agrees_with_faster_whisper():
-    folder, audio = models.whisper(models.DEFAULT_WHISPER), speech("The kettle is on the kitchen table.")
+    folder, audio = models.whisper(models.DEFAULT_WHISPER), speech("The weather is very nice this morning.")
     whisper = Whisper(folder)
     tree = whisper.listen(audio)
     start = tree.grow([(ROOT, whisper.opening(""))])[0][-1]
