@@ -15,6 +15,10 @@ _NAMING = ("unit", "units", "name", "it")
 _MOST_READS = 5
 
 
+def _names_one(slots: Mapping[str, object]) -> bool:
+    return any(slot in slots for slot in _NAMING)
+
+
 @dataclass(frozen=True)
 class Clause:
     intent: Intent
@@ -25,7 +29,7 @@ class Clause:
 
     @property
     def named(self) -> bool:
-        return any(slot in self.slots for slot in _NAMING)
+        return _names_one(self.slots)
 
     @property
     def unit(self) -> Unit | None:
@@ -36,81 +40,101 @@ def label(intent: Intent, mentions: Verb | None) -> str:
     return f"{intent.name}:{mentions or ''}"
 
 
+class _NonsenseError(Exception):
+    """The pieces each make sense, and the sentence does not."""
+
+
+class _Gathering:
+    def __init__(self, pieces: Sequence[Piece], intents: Mapping[str, Intent], previous: Intent | None) -> None:
+        self._intents, self._previous = intents, previous
+        self._is_a_list = any(piece.label == "and name" for piece in pieces)
+        self.clauses: list[Clause] = []
+        self.seen: list[str] = []
+        self.retracted = self._correcting = False
+
+    def take(self, piece: Piece) -> None:
+        kind = piece.label.partition(":")[0]
+        if kind in self._intents:
+            self._request(piece)
+        elif kind in ("retraction", "veto", "correction"):
+            self.retracted, self._correcting = self.retracted or kind != "correction", True
+            if _names_one(piece.slots):
+                self._name(piece)
+        elif kind in ("negation", "not name"):
+            units = [clause.unit for clause in self.clauses]
+            corrects = self._correcting and kind == "negation"
+            if units and (corrects or "it" in piece.slots or piece.slots.get("unit") in units):
+                self.retracted = self._correcting = True
+        elif kind in ("lead", "remark"):
+            self._aside(piece)
+        elif kind != "and":
+            self._name(piece)
+        self.seen.append(kind)
+
+    def _request(self, piece: Piece) -> None:
+        kind, _, mentions = piece.label.partition(":")
+        intent, slots = self._intents[kind], piece.slots
+        # "Don't restart this and stop that" forbids both.
+        if "veto" in self.seen or self.seen[-2:] == ["negation", "and"] or "negation" in self.seen[1:][-1:]:
+            raise _NonsenseError
+        taken_back = self.clauses.pop() if self._correcting and self.clauses else None
+        earlier = next((c for c in (taken_back, *reversed(self.clauses)) if c and c.named), None)
+        if earlier and ("it" in slots or (not _names_one(slots) and taken_back and intent.change)):
+            slots = earlier.slots
+        elif self.seen[-1:] == ["lead"] and ("it" in slots or (not _names_one(slots) and piece.end - piece.start < 3)):
+            raise _NonsenseError  # "I need more time" does not ask for the time.
+        self.clauses.append(Clause(intent, slots, Verb(mentions) if mentions else None))
+        self.retracted = self._correcting = False
+
+    def _aside(self, piece: Piece) -> None:
+        last = self.clauses[-1] if self.clauses else None
+        if piece.label == "lead":
+            misplaced = last is not None and bool(piece.slots)
+        else:
+            misplaced = last is None or (last.intent.needs_unit and not last.named)
+        # One of each at most: in a chain of them, a time or a condition could fall between two.
+        if misplaced or piece.label in self.seen:
+            raise _NonsenseError
+
+    def _name(self, piece: Piece) -> None:
+        """A name with no verb of its own."""
+        last, unit = self.clauses[-1] if self.clauses else None, cast(Unit | None, piece.slots.get("unit"))
+        if self.seen[-1:] in (["negation"], ["not name"]) and (last is None or piece.label != "name"):
+            raise _NonsenseError
+        if last is None:
+            # "And Plex?" repeats a question. It never repeats an order.
+            if unit is None or self._previous is None or self._previous.change or not self._previous.needs_unit:
+                raise _NonsenseError
+            self.clauses.append(Clause(self._previous, piece.slots))
+        elif not last.intent.needs_unit:
+            raise _NonsenseError
+        elif not last.named or self.retracted or (self._correcting and piece.label != "and name"):
+            self.clauses[-1] = replace(last, slots=piece.slots, rivals=())
+        elif piece.label == "and name" or (piece.label == "name" and self._is_a_list):
+            self.clauses.append(replace(last, slots=piece.slots))
+        elif unit:
+            self.clauses[-1] = replace(last, rivals=(*last.rivals, unit))
+        else:
+            raise _NonsenseError
+        self.retracted = self._correcting = False
+
+
 def gather(
     pieces: Sequence[Piece], intents: Mapping[str, Intent], previous: Intent | None
 ) -> list[Clause] | Decision | None:
     """The clauses that stand once the speaker has finished. None if the pieces do not add up to anything."""
-    pieces = [piece for piece in pieces if piece.label != "filler"]
-    clauses: list[Clause] = []
-    taken_back: Clause | None = None
-    retracted = correcting = False
-    for index, piece in enumerate(pieces):
-        kind, _, mentions = piece.label.partition(":")
-        before = pieces[index - 1].label if index else ""
-        names_one = any(slot in piece.slots for slot in _NAMING)
-        if kind in ("retraction", "veto", "correction"):
-            retracted |= kind != "correction"
-            correcting = True
-            if not names_one:
-                continue
-        if kind in intents:
-            if any(earlier.label == "veto" for earlier in pieces[:index]):
-                return None
-            if (before == "negation" and index > 1) or (
-                before == "and" and index > 1 and pieces[index - 2].label == "negation"
-            ):
-                return None  # "Don't restart this and stop that" forbids both.
-            taken_back = clauses.pop() if correcting and clauses else None
-            slots = piece.slots
-            earlier = next((c for c in (taken_back, *reversed(clauses)) if c and c.named), None)
-            if earlier and ("it" in slots or (not names_one and taken_back and intents[kind].change)):
-                slots = earlier.slots
-            elif before == "lead" and ("it" in slots or (not names_one and piece.end - piece.start < 3)):
-                return None  # "I need more time" does not ask for the time.
-            clauses.append(Clause(intents[kind], slots, Verb(mentions) if mentions else None))
-        elif kind == "negation":
-            if clauses and (correcting or "it" in piece.slots or piece.slots.get("unit") in [c.unit for c in clauses]):
-                return Decision(Route.CANCEL, "taken back")
-            continue
-        elif kind in ("and", "lead", "remark", "not name"):
-            # One of each at most: in a chain of them, a time or a condition could fall between two.
-            misplaced = (kind == "remark" and not clauses) or (kind == "lead" and clauses and piece.slots)
-            if misplaced or (kind in ("lead", "remark") and any(p.label == kind for p in pieces[:index])):
-                return None
-            if kind == "not name" and clauses and ("it" in piece.slots or piece.slots.get("unit") == clauses[-1].unit):
-                retracted = correcting = True
-            elif kind == "remark" and clauses and clauses[-1].intent.needs_unit and not clauses[-1].named:
-                return None
-            continue
-        elif not clauses:
-            # "And Plex?" repeats a question. It never repeats an order.
-            if (
-                before == "negation"
-                or previous is None
-                or previous.change
-                or not previous.needs_unit
-                or "unit" not in piece.slots
-            ):
-                return None
-            clauses.append(Clause(previous, piece.slots))
-        elif not clauses[-1].intent.needs_unit or (before in ("negation", "not name") and kind != "name"):
-            return None
-        elif correcting or not clauses[-1].named:
-            clauses[-1] = replace(clauses[-1], slots=piece.slots, rivals=())
-        elif kind == "or name" or (kind == "name" and not any(p.label == "and name" for p in pieces[index:])):
-            other = cast(Unit | None, piece.slots.get("unit"))
-            if other is None:
-                return None
-            clauses[-1] = replace(clauses[-1], rivals=(*clauses[-1].rivals, other))
-        else:
-            clauses.append(replace(clauses[-1], slots=piece.slots))
-        retracted = correcting = False
-
-    if retracted:
-        return Decision(Route.CANCEL, "taken back" if clauses else "no")
-    if not clauses and any(piece.label == "negation" for piece in pieces):
+    gathering = _Gathering(pieces, intents, previous)
+    try:
+        for piece in pieces:
+            if piece.label != "filler":
+                gathering.take(piece)
+    except _NonsenseError:
+        return None
+    if gathering.retracted:
+        return Decision(Route.CANCEL, "taken back" if gathering.clauses else "no")
+    if not gathering.clauses and "negation" in gathering.seen:
         return Decision(Route.CONVERSATION, "negation", phrase=Phrase.NOT_AN_ORDER)
-    return clauses or None
+    return gathering.clauses or None
 
 
 def settle(clauses: Sequence[Clause], names: Names, subject: Unit | None) -> Decision:

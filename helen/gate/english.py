@@ -69,7 +69,8 @@ STRUCTURE = {
         "(also|too|as well|instead|anyway|first|for (me|us)|mate|buddy|dear|thanks|thank you|cheers|a lot|will you)",
         "(good (morning|afternoon|evening)|{beginning} (morning|evening)|excuse me|by the way|quick question|one"
         " more thing|you know)",
-        "(<can_you>|<i_want> you to|you (need to|have to|must|can|may)|why do not (you|we)|(can|could) we|how about you|let us)",
+        "(<can_you>|<i_want> you to|you (need to|have to|must|can|may)|why do not (you|we)|(can|could) we|how about"
+        " you|let us)",
         "(go [ahead|on] [and]|try (to|and)|do me a favor [and]|do me a favour [and]|be a dear and|it is time to)",
         "(if you (can|could|would|do not mind)|when you (can|get a (chance|second|sec|moment))|no rush|would you mind)",
         "(come on|hurry [up]|pretty please|i (said|beg you|insist|mean it|am serious|am begging you)|trust me"
