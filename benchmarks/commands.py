@@ -46,7 +46,7 @@ def commands(split, audio):
             yield from _tally(f"{kind}, {condition}", rows, hear_all(lab(split.names), clips))
 
     # The peer has no gate of its own, so it is lent Helen's. A sample will do, at a second a clip.
-    sample, gate = orders[::5], gate_for(Settings(**lab(split.names)))
+    sample, gate = orders[::7], gate_for(Settings(**lab(split.names)))
     with peer(split.names, ["default"]) as ask:
         for condition, clips in _conditions(_with_phrase(sample), split, audio):
             texts = [ask("default", clip)["text"] for clip in clips]

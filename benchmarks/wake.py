@@ -25,7 +25,7 @@ _NEAR_MISSES = (
         for opening in ("Hey Ellen", "Hello", "Melon", "Hey Alan", "Hey Kevin")
         for rest in (".", ", what time is it?")
     ),
-    *("I told Helen to restart it.", "Ask Helen what time it is."),
+    *("I told Helen to restart it.", "Ask Helen what time it is.", "Hey Ellen, restart Jenkins."),
 )
 
 

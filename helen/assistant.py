@@ -155,6 +155,8 @@ class Assistant:
 
     def _fixed_reply(self, turn: Turn) -> Reply:
         decision = turn.decision
+        if decision.phrase is Phrase.NOT_CAUGHT and turn.withdrawn:
+            return Standing(Phrase.ANSWER_NOT_CAUGHT)
         if decision.phrase:
             return Standing(decision.phrase)
         if decision.question:

@@ -27,6 +27,7 @@ _DIGITS = {word: str(number) for number, word in enumerate(f"{_UNITS} {_TEENS}".
 
 def words(text: str) -> Words:
     plain = "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
+    plain = re.sub("\\bwe['\u2019]ll\\b", "we will", plain)  # the one contraction that spells a filler
     # Apostrophes and invisible characters go without leaving a gap, so that neither can break up a "don't".
     plain = re.sub("['`\u2018\u2019\u02bc\u00ad\u200b-\u200f\u2060\ufeff]", "", plain).replace("&", " and ")
     spaced = " ".join(re.findall(r"[^\W_]+", plain))

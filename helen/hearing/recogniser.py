@@ -23,7 +23,8 @@ from helen.hearing.summons import Opening, Summons
 from helen.hearing.whisper.model import ROOT, Tree, Whisper
 from helen.hearing.whisper.search import Decoding, expected
 
-_CLEAR_TOKEN = -1.0
+_CLEAR_TOKEN, _CLEAR_YES, _CLEAR_YEAH = -1.0, -0.8, -0.15
+"""Natural logarithms of a token's probability."""
 _STRANGER = -2.0
 """The owner names one of their own units more often than other software."""
 _SAME_SOUND = 90.0
@@ -54,7 +55,7 @@ class WhisperRecogniser:
         if not words(text):
             return Heard("", Shape.PHRASE, addressed=True) if opening.phrase and not opening.faint else None
         text, doubtful = self._read(tree, opening, text, thorough)
-        if opening.faint and not ((decision := self._decide(text)).requests and (decision.unit or not doubtful)):
+        if opening.faint and not ((decision := self._decide(text)).requests and decision.unit):
             return None
         return Heard(text, self._shape(text), bool(opening.phrase), doubtful)
 
@@ -72,7 +73,14 @@ class WhisperRecogniser:
     def _read(self, tree: Tree, opening: Opening, text: str, thorough: bool) -> tuple[str, bool]:
         path, decision = opening.rest, self._decide(text)
         answers_her = decision.requests and self._context().question and len(words(text)) < 3
-        if decision.route is Route.CONFIRM or decision.rule in ("no", "stop") or answers_her:
+        if decision.route is Route.CONFIRM:
+            # Noise turns other short words into "yeah" and "sure" far more readily than into "yes".
+            easily_mistaken = opening.noisy and len(words(text)) == 1 and words(text) != ("yes",)
+            needed = _CLEAR_YEAH if easily_mistaken else _CLEAR_YES
+            return text, not path.ended or self._weakest_word(path, "") < (
+                needed if len(words(text)) == 1 else 2 * needed
+            )
+        if decision.rule in ("no", "stop") or answers_her:
             return text, not path.ended
 
         frame, strange = _with_slot(text, decision)

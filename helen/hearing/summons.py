@@ -7,7 +7,8 @@ import numpy as np
 
 from channels.sound import Samples
 from helen.gate.phrase import after_phrase, name_in
-from helen.gate.words import key, words
+from helen.gate.words import Words, key, words
+from helen.hearing.phonetics import consonants
 from helen.hearing.vad import FRAME
 from helen.hearing.whisper.model import ROOT, Tokens, Tree, Whisper
 from helen.hearing.whisper.search import Decoding, greedy, scores
@@ -19,6 +20,7 @@ _NOISY_DECIBELS = 28
 # Evidence is the wake model's log odds, less how far Whisper finds the phrase behind what it wrote itself.
 _ENOUGH_IN_QUIET = 0.0
 _ENOUGH_IN_NOISE = -2.0
+_RUN_TOGETHER = 3.0
 _FAINT = -15.0
 
 
@@ -27,8 +29,9 @@ class Opening:
     phrase: Tokens
     """With its punctuation. Empty if the utterance did not open with it."""
     rest: Decoding
+    noisy: bool
     faint: bool = False
-    """Noise has left too little of the phrase to wake her, unless a command follows."""
+    """Noise has left too little of the phrase to wake her, unless a command to one of her units follows."""
 
 
 class Summons:
@@ -45,19 +48,18 @@ class Summons:
         whisper = self._whisper
         start = tree.grow([(ROOT, whisper.opening(""))])[0][-1]
         free = greedy(tree, start, self._longest + 2)
-        phrase, faint = self._written(free.tokens), False
+        phrase, noisy, faint = self._written(free.tokens), _is_noisy(speech), False
         if not phrase and wake_score >= WAKE_THRESHOLD:
             likeliest, evidence = self._weigh(tree, start, free, wake_score)
-            noisy = _is_noisy(speech)
             faint = noisy and not awake and _FAINT < evidence <= _ENOUGH_IN_NOISE
             if faint or evidence > (_ENOUGH_IN_NOISE if noisy else _ENOUGH_IN_QUIET):
                 phrase = likeliest
         if not phrase:
-            return Opening((), greedy(tree, start)) if awake else None
+            return Opening((), greedy(tree, start), noisy) if awake else None
         rest = greedy(tree, tree.grow([(start, phrase)])[0][-1])
         if rest.tokens and not words(whisper.text(rest.tokens[:1])):
             phrase, rest = (*phrase, rest.tokens[0]), Decoding(rest.tokens[1:], rest.scores[1:])
-        return Opening(phrase, rest, faint)
+        return Opening(phrase, rest, noisy, faint)
 
     def _written(self, tokens: Tokens) -> Tokens:
         if after_phrase(self._whisper.text(tokens), self._phrase) is None:
@@ -66,13 +68,19 @@ class Summons:
         return next((start for start in starts if after_phrase(self._whisper.text(start), self._phrase) == ""), ())
 
     def _weigh(self, tree: Tree, start: int, free: Decoding, wake_score: float) -> tuple[Tokens, float]:
-        if key(words(self._name)) in key(words(self._whisper.text(free.tokens))[2:]):
+        written = words(self._whisper.text(free.tokens))
+        if key(words(self._name)) in key(written[2:]):
             return (), -math.inf  # "I told Helen ..."
         likelihoods = scores(tree, start, self._forms)
         best = self._forms[int(np.argmax(likelihoods))]
         shortfall = sum(free.scores[: len(best)]) - float(np.logaddexp.reduce(likelihoods))
         score = min(wake_score, _SUREST_WAKE)
-        return best, math.log(score / (1 - score)) - shortfall
+        return best, math.log(score / (1 - score)) - shortfall + _RUN_TOGETHER * self._runs_together(written[:1])
+
+    def _runs_together(self, first_word: Words) -> bool:
+        """A phrase said in one go can come out as one made-up word, with the name's consonants at its end."""
+        heard, name = (consonants(" ".join(text)) for text in (first_word, [self._name]))
+        return len(name) < len(heard) <= len(consonants(self._phrase)) and heard.endswith(name)
 
 
 def _is_noisy(speech: Samples) -> bool:
