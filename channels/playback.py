@@ -15,12 +15,12 @@ _BLOCK_SECONDS = 0.02
 _BUFFER_SECONDS = 0.04
 _STALL_SECONDS = 3.0
 Tap = Callable[[Samples, int, bool], None]
-"""Is given each block as it is played, its rate, and whether it is the first of a new stream."""
+"""Is given the speech in each block as it is played, its rate, and whether it is the first of a new stream."""
 
 
 class Output(Protocol):
     def open(self) -> None: ...
-    def play(self, samples: Samples, rate: int) -> None: ...
+    def play(self, samples: Samples, rate: int, speech: bool = True) -> None: ...
     async def finish(self) -> None: ...
     def hush(self) -> None: ...
     def close(self) -> None: ...
@@ -31,7 +31,7 @@ class DeviceOutput:
         self._device, self._lead_in, self._tap = device, lead_in_seconds, tap
         self._stream: Any = None
         self._rate, self._new = 0, True
-        self._queue: deque[Samples] = deque()
+        self._queue: deque[tuple[Samples, bool]] = deque()
         self._lock = threading.Lock()
 
     def open(self) -> None:
@@ -43,20 +43,19 @@ class DeviceOutput:
             self._rate, self._new = int(self._stream.samplerate), True
             self._stream.start()
 
-    def play(self, samples: Samples, rate: int) -> None:
+    def play(self, samples: Samples, rate: int, speech: bool = True) -> None:
         self.open()
         sound = resample(samples, rate, self._rate)
         with self._lock:
             if self._lead_in and not self._queue:
                 # Faint noise, because a soundbar sleeps through digital silence.
-                self._queue.append(
-                    np.random.default_rng().normal(0, 5e-4, int(self._lead_in * self._rate)).astype(np.float32)
-                )
-            self._queue.append(sound)
+                hiss = np.random.default_rng().normal(0, 5e-4, int(self._lead_in * self._rate))
+                self._queue.append((hiss.astype(np.float32), False))
+            self._queue.append((sound, speech))
 
     async def finish(self) -> None:
         with self._lock:
-            seconds = sum(map(len, self._queue)) / max(self._rate, 1)
+            seconds = sum(len(sound) for sound, _ in self._queue) / max(self._rate, 1)
         try:
             async with asyncio.timeout(seconds + _STALL_SECONDS):
                 while self._queue:
@@ -76,15 +75,16 @@ class DeviceOutput:
             stream.close()
 
     def _fill(self, out: Samples, frames: int, *_: object) -> None:
-        block, filled = np.zeros(frames, np.float32), 0
+        block, spoken, filled = np.zeros(frames, np.float32), np.zeros(frames, np.float32), 0
         with self._lock:
             while self._queue and filled < frames:
-                part, rest = self._queue[0][: frames - filled], self._queue[0][frames - filled :]
+                sound, speech = self._queue.popleft()
+                part, rest = sound[: frames - filled], sound[frames - filled :]
                 block[filled : filled + len(part)] = part
+                spoken[filled : filled + len(part)] = part * speech
                 filled += len(part)
-                self._queue[0] = rest
-                if not len(rest):
-                    self._queue.popleft()
+                if len(rest):
+                    self._queue.appendleft((rest, speech))
         out[:] = block[:, None]
-        self._tap(block, self._rate, self._new)
+        self._tap(spoken, self._rate, self._new)
         self._new = False

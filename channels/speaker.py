@@ -43,7 +43,8 @@ class Speaker:
         rate = self._voice.rate
         time = np.arange(int(0.07 * rate)) / rate
         notes = [0.25 * np.sin(2 * np.pi * pitch * time) * np.hanning(len(time)) for pitch in (784, 1175)]
-        self.output.play(np.concatenate(notes).astype(np.float32), rate)
+        # Hidden from the echo canceller, which would find a pure tone in the first syllable of the command.
+        self.output.play(np.concatenate(notes).astype(np.float32), rate, speech=False)
 
     async def rehearse(self, advisory: Advisory) -> None:
         """Keeps the opening clause on disk. It is only for fixed phrases and names."""

@@ -37,7 +37,7 @@ class SilentOutput:
     def __init__(self) -> None:
         self.seconds = 0.0
 
-    def play(self, samples: Samples, rate: int) -> None:
+    def play(self, samples: Samples, rate: int, speech: bool = True) -> None:
         self.seconds += len(samples) / rate
 
     def open(self) -> None:

@@ -19,12 +19,15 @@ from helen.gate.words import key, words
 from helen.hearing.expectations import SLOT, Expectations
 from helen.hearing.judgement import Match, accounts_for, choose
 from helen.hearing.listener import Heard, Shape
-from helen.hearing.summons import Opening, Summons
+from helen.hearing.summons import NOISY_DECIBELS, Opening, Summons
 from helen.hearing.whisper.model import ROOT, Tree, Whisper
 from helen.hearing.whisper.search import Decoding, expected
+from units.action import Tier
+from units.catalogue import Verb
 
 _CLEAR_TOKEN, _CLEAR_YES, _CLEAR_YEAH = -1.0, -0.8, -0.15
 """Natural logarithms of a token's probability."""
+_LOUD_ROOM_DECIBELS = 22
 _STRANGER = -2.0
 """The owner names one of their own units more often than other software."""
 _SAME_SOUND = 90.0
@@ -55,8 +58,11 @@ class WhisperRecogniser:
         if not words(text):
             return Heard("", Shape.PHRASE, addressed=True) if opening.phrase and not opening.faint else None
         text, doubtful = self._read(tree, opening, text, thorough)
-        if opening.faint and not ((decision := self._decide(text)).requests and decision.unit):
+        decision = self._decide(text)
+        if opening.faint and not (decision.requests and decision.unit):
             return None
+        # A loud room swallows the start of "restart" and the end of "stop", and either leaves "start".
+        doubtful |= decision.verb == Verb.START and decision.tier is Tier.T2 and opening.decibels < _LOUD_ROOM_DECIBELS
         return Heard(text, self._shape(text), bool(opening.phrase), doubtful)
 
     def _decide(self, text: str) -> Decision:
@@ -75,7 +81,7 @@ class WhisperRecogniser:
         answers_her = decision.requests and self._context().question and len(words(text)) < 3
         if decision.route is Route.CONFIRM:
             # Noise turns other short words into "yeah" and "sure" far more readily than into "yes".
-            easily_mistaken = opening.noisy and len(words(text)) == 1 and words(text) != ("yes",)
+            easily_mistaken = opening.decibels < NOISY_DECIBELS and len(words(text)) == 1 and words(text) != ("yes",)
             needed = _CLEAR_YEAH if easily_mistaken else _CLEAR_YES
             return text, not path.ended or self._weakest_word(path, "") < (
                 needed if len(words(text)) == 1 else 2 * needed

@@ -16,7 +16,7 @@ from helen.hearing.whisper.search import Decoding, greedy, scores
 WAKE_THRESHOLD = 0.02
 """Low, because this check stands behind it. Each score over it costs a transcription."""
 _SUREST_WAKE = 0.999
-_NOISY_DECIBELS = 28
+NOISY_DECIBELS = 28
 # Evidence is the wake model's log odds, less how far Whisper finds the phrase behind what it wrote itself.
 _ENOUGH_IN_QUIET = 0.0
 _ENOUGH_IN_NOISE = -2.0
@@ -29,7 +29,8 @@ class Opening:
     phrase: Tokens
     """With its punctuation. Empty if the utterance did not open with it."""
     rest: Decoding
-    noisy: bool
+    decibels: float
+    """By which the voice stands above the room."""
     faint: bool = False
     """Noise has left too little of the phrase to wake her, unless a command to one of her units follows."""
 
@@ -48,18 +49,19 @@ class Summons:
         whisper = self._whisper
         start = tree.grow([(ROOT, whisper.opening(""))])[0][-1]
         free = greedy(tree, start, self._longest + 2)
-        phrase, noisy, faint = self._written(free.tokens), _is_noisy(speech), False
+        phrase, decibels, faint = self._written(free.tokens), _above_the_room(speech), False
         if not phrase and wake_score >= WAKE_THRESHOLD:
             likeliest, evidence = self._weigh(tree, start, free, wake_score)
+            noisy = decibels < NOISY_DECIBELS
             faint = noisy and not awake and _FAINT < evidence <= _ENOUGH_IN_NOISE
             if faint or evidence > (_ENOUGH_IN_NOISE if noisy else _ENOUGH_IN_QUIET):
                 phrase = likeliest
         if not phrase:
-            return Opening((), greedy(tree, start), noisy) if awake else None
+            return Opening((), greedy(tree, start), decibels) if awake else None
         rest = greedy(tree, tree.grow([(start, phrase)])[0][-1])
         if rest.tokens and not words(whisper.text(rest.tokens[:1])):
             phrase, rest = (*phrase, rest.tokens[0]), Decoding(rest.tokens[1:], rest.scores[1:])
-        return Opening(phrase, rest, noisy, faint)
+        return Opening(phrase, rest, decibels, faint)
 
     def _written(self, tokens: Tokens) -> Tokens:
         if after_phrase(self._whisper.text(tokens), self._phrase) is None:
@@ -83,7 +85,7 @@ class Summons:
         return len(name) < len(heard) <= len(consonants(self._phrase)) and heard.endswith(name)
 
 
-def _is_noisy(speech: Samples) -> bool:
+def _above_the_room(speech: Samples) -> float:
     energy = np.square(speech[: len(speech) // FRAME * FRAME]).reshape(-1, FRAME).sum(axis=1)
     floor, voice = np.percentile(energy, [8, 90])
-    return bool(voice < floor * 10 ** (_NOISY_DECIBELS / 10))
+    return 10 * math.log10((voice + 1e-12) / (floor + 1e-12))

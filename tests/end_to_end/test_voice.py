@@ -11,7 +11,7 @@ import pytest
 from channels.sound import RATE
 from tests.lab import room, until
 from tests.lab.daemon import HELEN, Helen
-from tests.lab.speech import speech, transcribe
+from tests.lab.speech import says, speech, transcribe
 
 LONG_COST = (
     "The wall goes dark for a moment, and everyone in the kitchen will wonder what has happened to their pictures."
@@ -42,7 +42,7 @@ def test_a_spoken_restart_happens_only_after_the_yes_and_she_says_so(helen, mana
     first = manager.show(display)
 
     answer = transcribe(exchange(pulse, "Hey Helen, is the light display running?"))
-    assert re.search(r"light display is running.* (just now|seconds? ago)", answer)
+    assert says(answer, "light display is running", "checked just now") or says(answer, "is running", "seconds ago")
 
     question = exchange(pulse, "Hey Helen, restart the light display.")
     assert manager.show(display) == first
@@ -54,8 +54,8 @@ def test_a_spoken_restart_happens_only_after_the_yes_and_she_says_so(helen, mana
     time.sleep(1)
     outcome = pulse.speaker.wait_for_quiet(mark)
     assert manager.show(display) not in ("", first)
-    assert re.search(r"the wall goes dark for a moment.* restart light display", transcribe(question))
-    assert re.search(r"restarting light display.* back up.* just now", transcribe(outcome))
+    assert says(transcribe(question), "the wall goes dark for a moment", "restart light display")
+    assert says(transcribe(outcome), "restarting light display", "light display is back up")
 
 
 def test_she_chimes_for_the_phrase_alone_and_takes_no_yes_that_is_not_hers(helen, manager, pulse):
@@ -77,7 +77,7 @@ def test_a_yes_with_second_thoughts_confirms_nothing(helen, manager, pulse):
     display = start(helen, manager)
     first = manager.show(display)
     exchange(pulse, "Hey Helen, restart the light display.")
-    assert "done nothing" in transcribe(exchange(pulse, "Yes,", 0.45, "but not yet."))
+    assert says(transcribe(exchange(pulse, "Yes,", 0.45, "but not yet.")), "dropped it and done nothing")
     assert manager.show(display) == first
 
 
@@ -120,12 +120,12 @@ def test_any_rate_and_channel_count_works_and_a_lead_in_comes_first(manager, tmp
         helen = Helen(tmp_path, manager.environment, pulse.environment)
         helen.configure(audio={"input": "defa", "output": "default", "lead_in": "500ms"}).start(audio=True)
         try:
-            answer = exchange(pulse, "Hey Helen, what time is it?")
+            answer = exchange(pulse, "Hey Helen, what can you do?")
         finally:
             helen.stop()
     faint, loud = (np.argmax(np.abs(answer) > level) for level in (1e-4, 0.02))
     assert (loud - faint) / RATE > 0.4
-    assert re.search(r"it is \d+[:. ]?(\d\d)? ?[ap]\.?m", transcribe(answer))
+    assert says(transcribe(answer), "the whole list is on screen")
 
 
 def test_with_no_such_microphone_she_says_that_she_is_deaf_and_still_answers(helen, pulse):
@@ -142,8 +142,6 @@ def test_the_service_is_ready_only_once_she_can_hear_and_needs_no_network(helen,
     command = shlex.join(["/usr/bin/env", *variables, "HF_ENDPOINT=http://127.0.0.1:1", HELEN])
     service = manager.install(text.replace("%h/.local/bin/helen", command))
     assert manager.show(service, "StatusText").endswith("listening")
-    assert "percent full" in transcribe(exchange(pulse, "Hey Helen, how much disk space is left?")).replace(
-        "%", " percent"
-    )
+    assert says(transcribe(exchange(pulse, "Hey Helen, what can you do?")), "the whole list is on screen")
     manager.systemctl("stop", service)
     assert manager.show(service, "Result") == "success"

@@ -5,10 +5,12 @@ from functools import cache
 import numpy as np
 from faster_whisper import WhisperModel
 from piper import SynthesisConfig
+from rapidfuzz import fuzz
 
 from channels.sound import resample, silence, trim
 from channels.voice import Voice
 from helen import models
+from helen.hearing.phonetics import sounds
 
 STEADY = SynthesisConfig(noise_scale=0, noise_w_scale=0, length_scale=1.15)
 
@@ -35,3 +37,8 @@ def speech(*parts):
 
 def transcribe(samples):
     return " ".join(segment.text.strip() for segment in _whisper().transcribe(samples, temperature=0)[0]).lower()
+
+
+def says(transcript, *phrases):
+    """By sound, since Piper varies from run to run and Whisper then writes "like" for "light"."""
+    return all(fuzz.partial_ratio(sounds(phrase), sounds(transcript)) >= 80 for phrase in phrases)
