@@ -86,8 +86,8 @@ def _words(reply: r.Reply, at: float) -> str:
             return _result(outcome, at)
         case r.GaveUp(action, attempts, _):
             return (
-                f"I have stopped, because {count(attempts, 'attempt')} did not cure the same fault in "
-                f"{action.unit.name}. The command for you to run is on screen."
+                f"I have stopped, because {count(attempts, 'attempt')} brought no lasting cure that I could see for "
+                f"{action.unit.name}. The command is on screen."
             )
         case r.Advice():
             return _advice(reply)

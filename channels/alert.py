@@ -10,7 +10,7 @@ def alert(reply: r.Reply, at: float) -> Alert:
     lines = [telemetry(reply, at).text]
     match reply:
         case r.GaveUp(action):
-            lines += ["The same fault came back, so Helen has stopped trying. To try by hand:", by_hand(action)]
+            lines += ["Helen saw no lasting cure, so she has stopped trying. To try by hand:", by_hand(action)]
         case r.Overview():
             lines += [telemetry(status, at).text for status in reply.unwell(at)]
     return Alert("\n".join("\n".join(lines).splitlines()[:MAX_ALERT_LINES]))
