@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.material import SPLITS
 
-PARTS = ("latency", "resources", "typed", "commands", "many_names", "answers", "wake", "hey_helen")
+PARTS = ("latency", "resources", "typed", "polling", "commands", "many_names", "answers", "wake", "hey_helen")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Measures Helen. See docs/performance.md.")
 parser.add_argument("--audio", type=Path, required=True, metavar="DIR", help="the real recordings")

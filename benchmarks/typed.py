@@ -16,9 +16,10 @@ from tests.lab import systemd
 from tests.lab.daemon import Helen
 
 
-def _milliseconds(work, jobs):
+def milliseconds(work, jobs, pause=0):
     times = []
     for job in jobs:
+        time.sleep(pause)
         began = time.perf_counter()
         work(job)
         times.append((time.perf_counter() - began) * 1000)
@@ -32,10 +33,10 @@ def typed(_split, _audio):
     for size in (50, 500):
         more = {name: {"systemd": "x"} for name in names[: size - len(configuration["units"])]}
         gate = Gate(INTENTS, Settings(**configuration | {"units": configuration["units"] | more}).catalogue())
-        yield f"gate, {size} units: {_milliseconds(gate.decide, corpus)}"
+        yield f"gate, {size} units: {milliseconds(gate.decide, corpus)}"
     longest = [(f"{text} " * 1000)[:1000] for text in corpus[::10]]
-    yield f"gate, 500 units, 1,000 characters: {_milliseconds(gate.decide, longest)}"
-    yield f"gate, a million characters, refused: {_milliseconds(gate.decide, ['a ' * 500_000] * 5)}"
+    yield f"gate, 500 units, 1,000 characters: {milliseconds(gate.decide, longest)}"
+    yield f"gate, a million characters, refused: {milliseconds(gate.decide, ['a ' * 500_000] * 5)}"
 
     with systemd.user_manager() as manager, tempfile.TemporaryDirectory() as folder:
         service = manager.add("ExecStart=/bin/sleep 600")
@@ -49,7 +50,7 @@ def typed(_split, _audio):
                 "explain restart it",
                 "check",
             ):
-                took = _milliseconds(lambda argv, helen=helen: helen.run(*argv), [command.split()] * 10)
+                took = milliseconds(lambda argv, helen=helen: helen.run(*argv), [command.split()] * 10)
                 yield f"helen {command}, {size} units: {took}"
             helen.stop()
         manager.clear()

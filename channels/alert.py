@@ -12,5 +12,5 @@ def alert(reply: r.Reply, at: float) -> Alert:
         case r.GaveUp(action):
             lines += ["Helen saw no lasting cure, so she has stopped trying. To try by hand:", by_hand(action)]
         case r.Overview():
-            lines += [telemetry(status, at).text for status in reply.unwell(at)]
+            lines += [telemetry(found, at).text for found in reply.findings(at)]
     return Alert("\n".join("\n".join(lines).splitlines()[:MAX_ALERT_LINES]))

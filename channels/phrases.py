@@ -38,6 +38,15 @@ class Phrase(Enum):
     BROKE = "Something went wrong inside me, so take nothing as done. My log has the error.", "UNKNOWN · internal error"
     MODEL_FAILED = "The language model gave no usable answer.", "NO ANSWER · model"
     WITHHELD = "I withheld the model's answer, because it made a claim that it cannot know.", "WITHHELD · model"
+    WOULD_SPREAD = "That would reach a unit that does not allow it, so I did nothing.", "REFUSED · would spread"
+    WOULD_STOP_ME = "That would stop me too, and I never stop myself, so I did nothing.", "REFUSED · would stop Helen"
+    SPREAD_UNKNOWN = "I could not see what else that would reach, so I did nothing.", "NO ACTION · dependencies unread"
+    SPREAD_GREW = (
+        "That would now reach more than I told you, so I did nothing. Give the order again.",
+        "NO ACTION · dependencies changed",
+    )
+    NO_MAC = "I can't wake that machine, because the configuration has no MAC address for it.", "NO ACTION · no mac"
+    NOT_SENT = "I could not send the wake-up packet. My log has the error.", "FAILED · wake-up packet"
     NO_NOTES = "No folder of notes is set up.", "NO NOTES"
 
     def __init__(self, advisory: str, telemetry: str) -> None:

@@ -1,5 +1,6 @@
 """What Helen has to say, before it is put into any channel's words. A fact about the lab is always a Reading."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Literal
@@ -8,10 +9,12 @@ from channels.phrases import Phrase
 from units.action import Action, Outcome, Tier, Verdict
 from units.catalogue import Host, Unit
 from units.condition import Condition, State
-from units.disk import Disk
-from units.reading import Reading
+from units.forecast import Trend
+from units.reading import Basis, Reading
+from units.spread import Spread, Touch
+from units.vitals import Vitals
 
-_WORST_FIRST = {state: rank for rank, state in enumerate(State)}
+WORST_FIRST = {state: rank for rank, state in enumerate(State)}
 
 
 class _Checked:
@@ -30,7 +33,7 @@ class Standing:
 class Status(_Checked):
     unit: Unit
     reading: Reading[Condition]
-    note: Literal["", "already", "not run", "detail"] = ""
+    note: Literal["", "already", "not run", "detail", "next run", "watching", "watched"] = ""
 
     def is_well(self, at: float) -> bool:
         return self.state(at).is_well
@@ -40,22 +43,106 @@ class Status(_Checked):
 
 
 @dataclass(frozen=True)
+class Outage(_Checked):
+    """One finding that stands for many units."""
+
+    host: Host
+    sort: Literal["unreachable", "fence", "unread"]
+    reading: Reading[Condition]
+    hides: frozenset[str] = frozenset()
+    last_seen: Reading[None] | None = None
+
+
+Finding = Outage | Status
+
+
+@dataclass(frozen=True)
 class Overview:
     statuses: tuple[Status, ...]
+    outages: tuple[Outage, ...] = ()
     page: int = 0
 
     def worst_first(self, at: float) -> list[Status]:
-        return sorted(self.statuses, key=lambda status: _WORST_FIRST[status.state(at)])
+        return sorted(self.statuses, key=lambda status: WORST_FIRST[status.state(at)])
 
     def unwell(self, at: float) -> list[Status]:
         return [status for status in self.worst_first(at) if not status.is_well(at)]
+
+    def findings(self, at: float) -> list[Finding]:
+        hidden = {name for outage in self.outages for name in outage.hides}
+        return [*self.outages, *(status for status in self.unwell(at) if status.unit.name not in hidden)]
+
+    def is_well(self, at: float) -> bool:
+        return bool(self.statuses) and not self.findings(at)
+
+    def on(self, host: Host) -> "Overview":
+        return Overview(
+            tuple(status for status in self.statuses if status.unit.host == host),
+            tuple(outage for outage in self.outages if outage.host == host),
+        )
 
 
 @dataclass(frozen=True)
 class DiskSpace(_Checked):
     host: Host
-    reading: Reading[tuple[Disk, ...]]
+    reading: Reading[Vitals]
     page: int = 0
+
+
+@dataclass(frozen=True)
+class Gauge(_Checked):
+    host: Host
+    reading: Reading[Vitals]
+    which: Literal["memory", "load", "temperature", "uptime"]
+
+
+@dataclass(frozen=True)
+class MemoryUsers(_Checked):
+    host: Host
+    reading: Reading[tuple[tuple[str, int], ...]]
+
+
+@dataclass(frozen=True)
+class Forecast(_Checked):
+    host: Host
+    mount: str
+    reading: Reading[Trend]
+
+
+@dataclass(frozen=True)
+class PacketSent:
+    host: Host
+
+
+@dataclass(frozen=True)
+class PostMortem:
+    status: Status
+    death: Reading[str] | None
+    log: str
+
+
+@dataclass(frozen=True)
+class Change:
+    subject: str
+    state: str
+    cause: str = ""
+    crashes: int = 0
+
+
+@dataclass(frozen=True)
+class Changes:
+    changes: tuple[Reading[Change], ...]
+    """Newest first."""
+    period: str
+    record_begins: Reading[None] | None = None
+    """If that is within the period."""
+    page: int = 0
+
+
+@dataclass(frozen=True)
+class Crashes:
+    unit: Unit
+    among: Changes
 
 
 @dataclass(frozen=True)
@@ -76,11 +163,19 @@ class Abilities:
 @dataclass(frozen=True)
 class Proposal:
     action: Action
+    touches: tuple[Touch, ...] = ()
+
+
+@dataclass(frozen=True)
+class Blocked:
+    action: Action
+    forbidden: tuple[Touch, ...]
 
 
 @dataclass(frozen=True)
 class Started:
     action: Action
+    touches: tuple[Touch, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -105,6 +200,7 @@ class GaveUp:
 class Advice:
     action: Action
     about: Literal["cost", "command"]
+    spread: Reading[Spread | None] | None = None
 
 
 @dataclass(frozen=True)
@@ -187,7 +283,16 @@ Reply = (
     Standing
     | Status
     | Overview
+    | Outage
     | DiskSpace
+    | Gauge
+    | MemoryUsers
+    | Forecast
+    | PacketSent
+    | PostMortem
+    | Changes
+    | Crashes
+    | Blocked
     | Abilities
     | Proposal
     | Started
@@ -207,13 +312,35 @@ Reply = (
 )
 
 
+def oldest(readings: Iterable[Reading[object]]) -> Reading[object] | None:
+    """The age of a verdict on them all. It is computed only if every one of them is."""
+    every = list(readings)
+    if not every:
+        return None
+    measured = any(reading.basis is Basis.MEASURED for reading in every)
+    return Reading(None, min(reading.taken for reading in every), Basis.MEASURED if measured else Basis.COMPUTED)
+
+
 def oldest_reading(reply: Reply) -> Reading[object] | None:
     match reply:
-        case Status(reading=reading) | DiskSpace(reading=reading) | Age(reading=reading) | Quote(reading=reading):
-            return reading
-        case Overview(statuses):
-            return min((status.reading for status in statuses), key=lambda reading: reading.taken, default=None)
+        case Status() | Outage() | DiskSpace() | Gauge() | MemoryUsers() | Forecast() | Age() | Quote():
+            return reply.reading
+        case Overview(statuses, outages):
+            return oldest([*(status.reading for status in statuses), *(outage.reading for outage in outages)])
         case Result(outcome):
             return outcome.after
+        case PostMortem(status, death):
+            return death or status.reading
+        case Advice(spread=spread):
+            return spread
         case _:
             return None
+
+
+def is_owed(reply: Reply) -> bool:
+    """She has promised it, so it is said however late it comes."""
+    return isinstance(reply, Result) or (isinstance(reply, Status) and reply.note == "watched")
+
+
+def is_interim(reply: Reply) -> bool:
+    return isinstance(reply, Started) or (isinstance(reply, Status) and reply.note == "watching")

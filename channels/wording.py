@@ -1,8 +1,10 @@
 """Numbers, ages and lists in words. Shared by the renderers."""
 
+import re
 from collections.abc import Sequence
 
 from channels.phrases import COMPUTED
+from units.condition import Measure
 from units.reading import Basis, Reading
 
 _SMALL = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -41,9 +43,13 @@ def ago(reading: Reading[object], at: float) -> str:
     return ("just now" if age < 1 else f"{duration(age)} ago") + _basis(reading, ", ")
 
 
+def terse_span(seconds: float) -> str:
+    number, name = _span(seconds)
+    return f"{number}{name[0]}"
+
+
 def terse_age(reading: Reading[object], at: float) -> str:
-    number, name = _span(reading.age(at))
-    return f"{number}{name[0]} ago{_basis(reading, ' · ')}"
+    return f"{terse_span(reading.age(at))} ago{_basis(reading, ' · ')}"
 
 
 def _basis(reading: Reading[object], separator: str) -> str:
@@ -59,6 +65,26 @@ def size(byte_count: int) -> str:
         value, names = value / 1024, names[1:]
     number = f"{round(value, 1 if value < 10 else None):g}"
     return f"{number} {names[0]}{'' if number == '1' else 's'}"
+
+
+def terse_size(byte_count: int) -> str:
+    number, name = size(byte_count).split()
+    return number + name[0].upper()
+
+
+def quantity(measure: Measure) -> str:
+    value, unit = measure.value, measure.unit
+    if unit == "bytes" and value >= 2**20:
+        return size(round(value))
+    if unit == "seconds" and value >= 120:
+        return duration(value)
+    number = f"{value:,.0f}" if abs(value) >= 100 else f"{float(f'{value:.3g}'):.9f}".rstrip("0").rstrip(".")
+    return f"{number}{'' if unit.startswith(('%', '°')) else ' '}{unit}".strip()
+
+
+def sayable(outside: str, words: int = 3) -> str:
+    """A path or a program's name, as a few plain words."""
+    return " ".join(re.findall(r"[^\W_]{1,24}", outside)[:words])
 
 
 def split_at(text: str, words: int) -> tuple[str, str]:

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import secrets
-import sqlite3
 from collections.abc import AsyncIterator, Callable, Coroutine
 from dataclasses import dataclass, field
 
@@ -11,10 +10,10 @@ from channels import sender
 from channels.alert import alert
 from channels.command import command
 from channels.phrases import Phrase
-from channels.replies import Abilities, GaveUp, Left, Proposal, Reply, Result, Standing, Started, Which
+from channels.replies import Abilities, GaveUp, Left, Proposal, Reply, Result, Standing, Which, is_interim
 from channels.telemetry import telemetry
 from helen.config import Settings
-from helen.gate.decision import Decision, Route
+from helen.gate.decision import Route
 from helen.gate.dialogue import Dialogue, Turn
 from helen.gate.gate import Context, Gate
 from helen.gate.words import words
@@ -98,7 +97,7 @@ class Assistant:
         began, said, requests = now(), list[Reply](), turn.decision.requests
         try:
             async for reply in self._replies(source, turn, addressed):
-                said = [*(earlier for earlier in said if not isinstance(earlier, Started)), reply]
+                said = [*(earlier for earlier in said if not is_interim(earlier)), reply]
                 if not any(request.intent in _ABOUT_THE_LAST_REPLY for request in requests):
                     source.last_said = said
                     self._follow_through(source, turn, reply)
@@ -111,19 +110,14 @@ class Assistant:
             emit(Standing(Phrase.BROKE))
         if addressed and turn.decision.route in (Route.NEVER, Route.UNWIRED):
             await asyncio.sleep(0.05)  # the reply leaves before the disk is waited for
-            self._record_refusal(turn.decision)
+            self.lab.record.deeds.refuse(turn.decision)
+            self.lab.record.database.flush()
 
     def _follow_through(self, source: _Source, turn: Turn, reply: Reply) -> None:
         if isinstance(reply, Proposal):
             source.dialogue.propose(turn, now())
         elif isinstance(reply, GaveUp) or (isinstance(reply, Result) and reply.outcome.verdict is Verdict.UNKNOWN):
             self._spawn(sender.send(alert(reply, now()), self._settings.alerts.urls))
-
-    def _record_refusal(self, decision: Decision) -> None:
-        try:
-            self.lab.record.refuse(decision.route, decision.verb or decision.rule, decision.target)
-        except sqlite3.Error as error:
-            log.error("cannot record the refusal: %s", error)
 
     async def _replies(self, source: _Source, turn: Turn, addressed: bool) -> AsyncIterator[Reply]:
         decision = turn.decision
@@ -140,7 +134,7 @@ class Assistant:
         if decision.requests:
             last_said = tuple(source.last_said)
             for request in decision.requests:
-                async for reply in _HANDLERS[request.intent.name](Call(request, self.lab, last_said)):
+                async for reply in _HANDLERS[request.intent.name](Call(request, self.lab, last_said, source.name)):
                     yield reply
         elif decision.route is Route.CONVERSATION and decision.phrase is None and self._settings.conversation:
             from helen.conversation import converse

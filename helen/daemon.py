@@ -21,9 +21,10 @@ from helen.handlers.capability import Lab
 from helen.notes import Notes
 from helen.notify import notify
 from helen.poller import Poller
+from helen.record import Record
 from helen.server import only_daemon, serving
 from helen.startup import Setup
-from helen.state import State
+from units import runner
 from units.reading import now
 
 if TYPE_CHECKING:
@@ -34,14 +35,17 @@ _STATUS_SECONDS = 5.0
 
 
 class Daemon:
-    def __init__(self, setup: Setup, record: State) -> None:
+    def __init__(self, setup: Setup, record: Record) -> None:
         settings, catalogue = setup.settings, setup.catalogue
         self.setup = setup
-        self.poller = Poller(catalogue, settings.poll)
+        self.poller = Poller(record.chronicle)
+        self.poller.configure(catalogue, settings.poll)
+        actor = Actor(self.poller, record.deeds)
+        actor.configure(catalogue, settings.attempts.window)
         lab = Lab(
             catalogue,
             self.poller,
-            Actor(self.poller, record, settings.attempts.window),
+            actor,
             record,
             offered(catalogue, settings.notes is not None),
             Notes(settings.notes) if settings.notes else None,
@@ -74,11 +78,17 @@ async def background(work: Coroutine[None, None, None]) -> AsyncIterator[None]:
 
 @contextlib.asynccontextmanager
 async def running(setup: Setup, state_file: Path, socket_file: Path) -> AsyncIterator[Daemon]:
-    with only_daemon(socket_file), contextlib.closing(State(state_file)) as record:
-        for verb, unit in record.close_interrupted():
-            log.warning("the %s of %s was under way when Helen last stopped, so its outcome is unknown", verb, unit)
+    with only_daemon(socket_file), contextlib.closing(Record(state_file)) as record:
+        for deed in (reading.value for reading in record.deeds.close_interrupted()):
+            log.warning("the %s of %s was cut short, so its outcome is unknown", deed.verb, deed.unit)
+        record.chronicle.started()
+        record.database.flush()
         daemon = Daemon(setup, record)
-        async with background(daemon.poller.run()), serving(socket_file, daemon.assistant, daemon.headline):
+        async with (
+            runner.connections(),
+            background(daemon.poller.run(record.database.flush)),
+            serving(socket_file, daemon.assistant, daemon.headline),
+        ):
             try:
                 yield daemon
             finally:

@@ -11,8 +11,7 @@ from channels.replies import NotesSearched, Passage, Quote
 from channels.shell import separate
 from helen.gate.cues import NOT_IN_NAMES
 from helen.gate.words import words
-from helen.state import on_boot_clock
-from units.reading import Reading
+from units.reading import Reading, on_boot_clock
 
 MAX_NOTE_BYTES = 1 << 20
 _SUFFIXES = (".md", ".markdown")

@@ -1,79 +1,204 @@
-"""Keeps the current reading of every unit."""
+"""Keeps the current reading of every unit and host."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
+import logging
+from collections.abc import Callable, Coroutine, Hashable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
 from channels.replies import Overview, Status
-from units import probe
-from units.catalogue import Catalogue, Unit
+from helen.outages import SILENCE_SECONDS, Outages
+from helen.record.chronicle import Chronicle
+from units import probe, vitals
+from units.catalogue import Catalogue, Host, Program, Unit
 from units.condition import Condition, State
+from units.memory import Memory
 from units.reading import Reading, now
+from units.vitals import Vitals
 
+log = logging.getLogger(__name__)
 PATIENCE_SECONDS = 0.06
 """How long an answer waits for a new reading when there is a usable one already."""
+_MOST_BATCHES_ON_REQUEST = 6
+"""A larger lab could not be read within that patience, so its overview comes from the last poll."""
+_HOPELESS_SECONDS = 0.25
+_FORGOTTEN_JOB_SECONDS = 300.0
+"""Between looks in the journal for a job that systemd has forgotten, since each is a command of its own."""
+_STUCK_SECONDS = 75.0
+"""Longer than any read's own limits add up to."""
+
+
+@dataclass
+class _Watch:
+    unit: Unit
+    memory: Memory
+    reading: Reading[Condition] | None = None
+    asked: float = 0.0
+    look_further_at: float = 0.0
+
+
+@dataclass
+class _Read:
+    task: asyncio.Task[None]
+    began: float
+    took: float
 
 
 class Poller:
-    def __init__(self, catalogue: Catalogue, interval_seconds: float) -> None:
-        self._catalogue, self._interval = catalogue, interval_seconds
-        self._batches = probe.batches(catalogue)
-        self._readings: dict[str, Reading[Condition]] = {}
-        self._under_way: dict[tuple[str, ...], asyncio.Task[None]] = {}
+    def __init__(self, chronicle: Chronicle) -> None:
+        self._chronicle = chronicle
+        self._watches: dict[str, _Watch] = {}
+        self._vitals: dict[Host, Reading[Vitals]] = {}
+        self._reads: dict[Hashable, _Read] = {}
+        self._woken, self._swept = asyncio.Event(), now()
+        self.on_reading: Callable[[], None] = lambda: None
+        self.configure(Catalogue(), 1)
 
-    async def run(self) -> None:
+    def configure(self, catalogue: Catalogue, interval_seconds: float) -> None:
+        self._catalogue, self._interval, self._outages = catalogue, interval_seconds, Outages(catalogue)
+        self._batches = probe.batches(catalogue)
+        self._hosts = [host for host in catalogue.hosts if host.runs_commands]
+        self._watches = {unit.name: self._watch(unit) for unit in catalogue}
+        self._vitals = {host: reading for host, reading in self._vitals.items() if host in self._hosts}
+        self._reads = {key: read for key, read in self._reads.items() if not read.task.done()}
+        self._woken.set()
+
+    def _watch(self, unit: Unit) -> _Watch:
+        old = self._watches.get(unit.name)
+        if old and (old.unit.host, old.unit.kind) == (unit.host, unit.kind):
+            return replace(old, unit=unit)
+        return _Watch(unit, Memory(None if old else self._chronicle.last_runs.get(unit.name)))
+
+    async def run(self, after_each: Callable[[], None]) -> None:
         try:
             while True:
-                self._refresh(self._batches)
-                await asyncio.sleep(self._interval)
+                self._woken.clear()
+                self._swept = now()
+                await self.sweep(min(self._interval, SILENCE_SECONDS + 0.1))
+                for host in (host for host in self._hosts if host.ssh):
+                    self._chronicle.saw_host(host, self._outages.unreachable(host) is None)
+                after_each()
+                timer = asyncio.get_running_loop().call_later(self._swept + self._interval - now(), self._woken.set)
+                await self._woken.wait()
+                timer.cancel()
         finally:
-            for task in self._under_way.values():
-                task.cancel()
+            for read in self._reads.values():
+                read.task.cancel()
+
+    def is_stuck(self) -> bool:
+        waiting = (read.began for read in self._reads.values() if not read.task.done())
+        return now() - min((self._swept, *waiting)) > _STUCK_SECONDS
+
+    async def sweep(self, seconds: float) -> None:
+        """Reads everything now. Whatever takes longer than this goes on by itself."""
+        await asyncio.wait([*map(self._ask_host, self._hosts), *map(self._ask, self._batches)], timeout=seconds)
 
     async def look(self, unit: Unit) -> Reading[Condition]:
-        """A reading that was begun after this call."""
-        reading = await probe.read(unit)
-        self._keep(unit, reading)
+        """A reading that was begun after this call, as the unit's manager gave it."""
+        asked, reading = now(), await probe.read(unit)
+        self._keep(unit, reading, asked)
+        self.on_reading()
         return reading
 
-    async def current(self, unit: Unit) -> Status:
-        await self._freshen([[unit]])
-        return self._status(unit)
+    async def current(self, unit: Unit, seconds: float = PATIENCE_SECONDS) -> Status:
+        await self._freshen([[unit]], [[unit]], seconds)
+        return self.status(unit)
 
     async def overview(self) -> Overview:
-        await self._freshen(self._batches)
+        quick = [batch for batch in self._batches if self._took(batch) < _HOPELESS_SECONDS]
+        await self._freshen(self._batches, quick if len(self._batches) <= _MOST_BATCHES_ON_REQUEST else [])
         return self.snapshot()
 
+    async def vitals(self, host: Host) -> Reading[Vitals]:
+        task = self._ask_host(host)
+        await asyncio.wait([task], timeout=PATIENCE_SECONDS)
+        while not (task.done() or self._outages.unreachable(host) or _is_usable(self._vitals.get(host))):
+            await asyncio.wait([task], timeout=PATIENCE_SECONDS)
+        return self.last_vitals(host)
+
+    def last_vitals(self, host: Host) -> Reading[Vitals]:
+        reading = None if self._outages.unreachable(host) else self._vitals.get(host)
+        return reading or Reading(Vitals(), now())
+
     def snapshot(self) -> Overview:
-        return Overview(tuple(map(self._status, self._catalogue)))
+        statuses = tuple(map(self.status, self._catalogue))
+        return Overview(statuses, tuple(self._outages.among(statuses)))
 
-    def _status(self, unit: Unit) -> Status:
-        unread = Reading(Condition(State.UNKNOWN, "it has not been read yet"), now())
-        return Status(unit, self._readings.get(unit.name, unread))
+    def status(self, unit: Unit) -> Status:
+        if trouble := self._cut_off(unit):
+            unknown = replace(trouble.value, cause=f"{unit.host.name} is unreachable")
+            return Status(unit, Reading(unknown, trouble.taken))
+        return Status(unit, self._reading(unit) or Reading(Condition(State.UNKNOWN, "it has not been read yet"), now()))
 
-    async def _freshen(self, batches: Sequence[Sequence[Unit]]) -> None:
-        if tasks := self._refresh(batches):
-            await asyncio.wait(tasks, timeout=PATIENCE_SECONDS)
-        needed = [task for task, batch in zip(tasks, batches, strict=True) if not all(map(self._is_usable, batch))]
-        if needed:
-            await asyncio.wait(needed)
+    def _reading(self, unit: Unit) -> Reading[Condition] | None:
+        return watch.reading if (watch := self._watches.get(unit.name)) else None
 
-    def _is_usable(self, unit: Unit) -> bool:
-        return unit.name in self._readings and not self._readings[unit.name].is_stale(now())
+    def _cut_off(self, unit: Unit) -> Reading[Condition] | None:
+        return self._outages.unreachable(unit.host) if isinstance(unit.kind, Program) else None
 
-    def _refresh(self, batches: Iterable[Sequence[Unit]]) -> list[asyncio.Task[None]]:
-        """Each batch is a task of its own, so that a slow one delays no other and is never asked twice at once."""
-        tasks = []
-        for batch in batches:
-            names = tuple(unit.name for unit in batch)
-            if names not in self._under_way or self._under_way[names].done():
-                self._under_way[names] = asyncio.create_task(self._read(batch))
-            tasks.append(self._under_way[names])
-        return tasks
+    async def _freshen(
+        self, batches: Sequence[Sequence[Unit]], eager: Sequence[Sequence[Unit]], seconds: float = PATIENCE_SECONDS
+    ) -> None:
+        def lacking(batch: Sequence[Unit]) -> bool:
+            return not self._cut_off(batch[0]) and not all(_is_usable(self._reading(unit)) for unit in batch)
 
-    async def _read(self, batch: Sequence[Unit]) -> None:
+        if tasks := [self._ask(batch) for batch in eager]:
+            await asyncio.wait(tasks, timeout=seconds)
+        needed = {self._ask(batch): batch for batch in batches if lacking(batch)}
+        while waiting := [task for task, batch in needed.items() if not task.done() and lacking(batch)]:
+            await asyncio.wait(waiting, timeout=PATIENCE_SECONDS)
+
+    def _took(self, batch: Sequence[Unit]) -> float:
+        read = self._reads.get(tuple(unit.name for unit in batch))
+        return 0 if read is None else read.took if read.task.done() else max(read.took, now() - read.began)
+
+    def _ask(self, batch: Sequence[Unit]) -> asyncio.Task[None]:
+        return self._start(tuple(unit.name for unit in batch), partial(self._read_batch, batch))
+
+    def _ask_host(self, host: Host) -> asyncio.Task[None]:
+        return self._start(host, partial(self._read_host, host))
+
+    def _start(self, key: Hashable, work: Callable[[], Coroutine[None, None, None]]) -> asyncio.Task[None]:
+        """Each read is a task of its own, so that a slow one delays no other and is never asked twice at once."""
+
+        async def timed() -> None:
+            try:
+                await work()
+            except Exception:  # its readings go stale, which says so
+                log.exception("a read failed")
+            read.took = now() - read.began
+            self.on_reading()
+
+        last = self._reads.get(key)
+        if last and not last.task.done():
+            return last.task
+        read = self._reads[key] = _Read(asyncio.create_task(timed()), now(), last.took if last else 0)
+        return read.task
+
+    async def _read_host(self, host: Host) -> None:
+        self._outages.asking(host)
+        reading = self._vitals[host] = await vitals.read(host)
+        self._chronicle.saw_vitals(host, reading)
+
+    async def _read_batch(self, batch: Sequence[Unit]) -> None:
+        asked, forgotten = now(), []
         for unit, reading in zip(batch, await probe.read_batch(batch), strict=True):
-            self._keep(unit, reading)
+            watch = self._watches.get(unit.name)
+            if watch and batch[1:] and reading.value.state is State.IDLE and asked >= watch.look_further_at:
+                watch.look_further_at = asked + _FORGOTTEN_JOB_SECONDS
+                forgotten.append(unit)
+            else:
+                self._keep(unit, reading, asked)
+        await asyncio.gather(*map(self.look, forgotten))
 
-    def _keep(self, unit: Unit, reading: Reading[Condition]) -> None:
-        if reading.taken >= self._readings.get(unit.name, reading).taken:
-            self._readings[unit.name] = reading
+    def _keep(self, unit: Unit, reading: Reading[Condition], asked: float) -> None:
+        watch = self._watches.get(unit.name)
+        if watch and asked >= watch.asked and (watch.unit.host, watch.unit.kind) == (unit.host, unit.kind):
+            watch.asked, watch.reading = asked, watch.memory.judge(watch.unit, reading)
+            if reading.value.state is State.WORKING:
+                watch.look_further_at = 0
+            self._chronicle.saw_unit(unit.name, watch.reading, watch.memory.crashes, watch.memory.last_run)
+
+
+def _is_usable(reading: Reading[object] | None) -> bool:
+    return reading is not None and not reading.is_stale(now())

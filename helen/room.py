@@ -8,7 +8,7 @@ from collections.abc import Callable
 from channels.advisory import advisory
 from channels.devices import AudioError
 from channels.phrases import Phrase
-from channels.replies import Proposal, Reply, Result, Standing, Which
+from channels.replies import Proposal, Reply, Standing, Which, is_owed
 from channels.sound import RATE
 from channels.speaker import Speaker
 from helen import memory
@@ -157,7 +157,7 @@ class Room:
                     self._speaker.output.close()
                 continue
             # An answer that has been overtaken is dropped. An outcome is owed, however late it comes.
-            if item and (item[0] == self._exchange or isinstance(item[1], Result)):
+            if item and (item[0] == self._exchange or is_owed(item[1])):
                 self._speaking = asyncio.create_task(self._say(item[1]))
                 await asyncio.wait([self._speaking])
                 memory.give_back()

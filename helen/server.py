@@ -10,8 +10,9 @@ from pathlib import Path
 
 from channels.advisory import advisory
 from channels.command import command
-from channels.replies import GaveUp, Proposal, Reply, Result, Started
+from channels.replies import GaveUp, Proposal, Reply, Result, is_interim
 from channels.telemetry import telemetry
+from channels.text import Advisory, Command, Telemetry
 from channels.wording import terse_age
 from helen.assistant import Assistant
 from helen.client import address
@@ -70,10 +71,14 @@ async def serving(file: Path, assistant: Assistant, headline: Callable[[], str])
 
 def rendered(replies: Sequence[Reply]) -> Message:
     at = now()
-    channels = {"advisory": (advisory, " "), "telemetry": (telemetry, " | "), "command": (command, "\n")}
+
+    def through(render: Callable[[Reply, float], Advisory | Telemetry | Command | None], joiner: str) -> str | None:
+        return joiner.join(dict.fromkeys(text.text for reply in replies if (text := render(reply, at)))) or None
+
     return {
-        name: joiner.join(dict.fromkeys(text.text for reply in replies if (text := render(reply, at)))) or None
-        for name, (render, joiner) in channels.items()
+        "advisory": through(advisory, " "),
+        "telemetry": through(telemetry, " | "),
+        "command": through(command, "\n"),
     }
 
 
@@ -91,7 +96,7 @@ async def _ask(assistant: Assistant, text: str, send: Send) -> None:
     summary: Message = {**exchange.turn.decision.summary()}
     if action := exchange.turn.confirmed:
         summary |= {"verb": action.verb, "unit": action.unit.name, "tier": action.tier}
-    final = [reply for reply in replies if not isinstance(reply, Started)]
+    final = [reply for reply in replies[:-1] if not is_interim(reply)] + replies[-1:]
     send({"final": summary | {"outcome": _outcome(final[-1])} | rendered(final)})
 
 
@@ -122,5 +127,5 @@ async def _status(assistant: Assistant, headline: Callable[[], str]) -> Message:
     ]
     shown = assistant.on_screen
     screen = shown and (text := command(shown.value, at)) and f"# shown {terse_age(shown, at)}\n{text.text}"
-    well = bool(units) and not overview.unwell(at)
+    well = overview.is_well(at)
     return {"final": {"well": well, "telemetry": headline(), "units": units, "command": screen}}

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from helen import config
 from helen.gate.gate import Gate
+from helen.gate.words import spoken_key
 from helen.handlers import INTENTS
 from units.catalogue import Catalogue
 from units.discovery import discover
@@ -22,5 +23,5 @@ class Setup:
 def load(given: Path | None) -> Setup:
     file = config.find(given)
     settings = config.load(file)
-    catalogue = settings.catalogue() if file else asyncio.run(discover())
+    catalogue = settings.catalogue() if file else asyncio.run(discover(spoken_key))
     return Setup(file, settings, catalogue, Gate(INTENTS, catalogue, settings.wake.phrase, settings.not_orders))

@@ -5,6 +5,7 @@ from hypothesis import settings
 
 from tests.lab import MissingPartError, room, systemd
 from tests.lab.daemon import Helen
+from tests.lab.hosts import Hosts
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=200, database=None)
 settings.load_profile("seeded")
@@ -36,6 +37,12 @@ def manager(_user_manager):
 
 
 @pytest.fixture
+def hosts(tmp_path, manager):
+    with Hosts(tmp_path / "ssh", manager.environment) as started:
+        yield started
+
+
+@pytest.fixture
 def pulse():
     with room.room() as started:
         yield started
@@ -43,8 +50,9 @@ def pulse():
 
 @pytest.fixture
 def helen(request, tmp_path):
-    """Sees whichever of `manager` and `pulse` the test asks for."""
-    parts = [request.getfixturevalue(name).environment for name in ("manager", "pulse") if name in request.fixturenames]
+    """Sees whichever of `manager`, `hosts` and `pulse` the test asks for."""
+    asked = [name for name in ("manager", "hosts", "pulse") if name in request.fixturenames]
+    parts = [request.getfixturevalue(name).environment for name in asked]
     instance = Helen(tmp_path, *parts)
     yield instance
     instance.stop()

@@ -14,3 +14,6 @@ class Ran:
     trouble: str = ""
     began: bool = True
     """False only when it is certain that nothing ran."""
+
+
+LOG_LINES = 20

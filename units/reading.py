@@ -16,6 +16,10 @@ def now() -> float:
     return time.clock_gettime(time.CLOCK_BOOTTIME)
 
 
+def on_boot_clock(wall_time: float) -> float:
+    return now() - (time.time() - wall_time)
+
+
 class Basis(StrEnum):
     MEASURED = "measured"
     COMPUTED = "computed"
@@ -26,6 +30,7 @@ class Reading(Generic[T]):
     value: T
     taken: float
     basis: Basis = Basis.MEASURED
+    lifetime: float = MAX_AGE_SECONDS
 
     def __post_init__(self) -> None:
         if not isinstance(self.taken, int | float) or not math.isfinite(self.taken):
@@ -35,4 +40,4 @@ class Reading(Generic[T]):
         return max(at - self.taken, 0.0)
 
     def is_stale(self, at: float) -> bool:
-        return self.age(at) > MAX_AGE_SECONDS
+        return self.age(at) > self.lifetime

@@ -1,74 +1,37 @@
-"""The one place that starts a process, here or over OpenSSH. No shell runs here."""
+"""Runs a fixed command on a host: here, or over that host's one SSH connection."""
 
 import asyncio
 import contextlib
-import os
 import shlex
-import signal
-from subprocess import DEVNULL
+from collections.abc import AsyncIterator
 
-from units.catalogue import Host
+from units import child
+from units.catalogue import HERE, Host
 from units.process import Argv, Ran
+from units.ssh import Connection
 
-MAX_OUTPUT_BYTES = 4 << 20
-_SSH_FAILED = 255
-_SSH_OPTIONS = ("-T", "-oBatchMode=yes", "-oStrictHostKeyChecking=yes", "-oConnectTimeout=5")
-# Meant for Helen alone: a child that inherited them would report to systemd in her name.
-_PRIVATE = ("NOTIFY_SOCKET", "WATCHDOG_PID", "WATCHDOG_USEC")
+READ_SECONDS = 10.0
+_connections: dict[Host, Connection] = {}
 
 
 def for_a_person(host: Host, argv: Argv) -> str:
     return shlex.join(("ssh", host.ssh, shlex.join(argv)) if host.ssh else argv)
 
 
-async def run(host: Host, argv: Argv, timeout_seconds: float) -> Ran:
-    if host.ssh is None:
-        return await _run(argv, timeout_seconds)
-    ran = await _run(("ssh", *_SSH_OPTIONS, "--", host.ssh, shlex.join(argv)), timeout_seconds)
-    return Ran(None, ran.stdout, ran.stderr, "the connection failed") if ran.status == _SSH_FAILED else ran
+def connection(host: Host) -> Connection:
+    if host not in _connections:
+        _connections[host] = Connection(host)
+    return _connections[host]
 
 
-class _Collector(asyncio.SubprocessProtocol):
-    def __init__(self) -> None:
-        self.output = {1: bytearray(), 2: bytearray()}
-        self.flooded = False
-        self.ended = asyncio.Event()
-        self.drained = asyncio.Event()
-
-    def pipe_data_received(self, fd: int, data: bytes) -> None:
-        if len(self.output[fd]) + len(data) > MAX_OUTPUT_BYTES:
-            self.flooded = True
-            self.ended.set()
-        else:
-            self.output[fd] += data
-
-    def process_exited(self) -> None:
-        self.ended.set()
-
-    def connection_lost(self, exc: Exception | None) -> None:
-        self.drained.set()
+async def run(host: Host, argv: Argv, timeout_seconds: float = READ_SECONDS) -> Ran:
+    return await (child.run(argv, timeout_seconds) if host == HERE else connection(host).run(argv, timeout_seconds))
 
 
-async def _run(argv: Argv, timeout_seconds: float) -> Ran:
-    environment = {name: value for name, value in os.environ.items() if name not in _PRIVATE}
+@contextlib.asynccontextmanager
+async def connections() -> AsyncIterator[None]:
+    """Closes every connection at the end of the block."""
     try:
-        child, collector = await asyncio.get_running_loop().subprocess_exec(
-            _Collector, *argv, stdin=DEVNULL, env=environment, start_new_session=True
-        )
-    except OSError as error:
-        return Ran(None, stderr=f"{argv[0]}: {error.strerror}", trouble="the command could not be started", began=False)
-    try:
-        with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(collector.ended.wait(), timeout_seconds)
-        status = child.get_returncode()
+        yield
     finally:
-        if child.get_returncode() is None:
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(child.get_pid(), signal.SIGKILL)
-        # A daemon that the command started may hold the pipes open for good.
-        with contextlib.suppress(TimeoutError), contextlib.closing(child):
-            await asyncio.wait_for(collector.drained.wait(), 0.5)
-    stdout, stderr = (collector.output[fd].decode(errors="replace") for fd in (1, 2))
-    if collector.flooded:
-        return Ran(None, trouble="the command printed too much")
-    return Ran(status, stdout, stderr, "" if status is not None else "the command timed out")
+        await asyncio.gather(*(_connections.pop(host).close() for host in list(_connections)))

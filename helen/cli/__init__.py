@@ -73,6 +73,16 @@ def parser() -> ArgumentParser:
     )
     add("capabilities", "reading:capabilities", "list what she can do, and every command that she can run", json=True)
     add("refusals", "reading:refusals", "rank what she has been asked for and refused", json=True)
+    init = add("init", "setup:init", "write a first configuration from what is running", "It never overwrites a file.")
+    init.add_argument("--host", action="append", default=[], metavar="[NAME=]SSH", help="look at this host too")
+    init.add_argument("--print", action="store_true", help="print it, and write nothing")
+    fence = add(
+        "fence", "setup:fence", "print the limits for the far side", "They allow the configuration's commands alone."
+    )
+    which = fence.add_mutually_exclusive_group(required=True)
+    which.add_argument("host", nargs="?", metavar="HOST", help="print this host's forced command")
+    which.add_argument("--polkit", action="store_true", help="print the rule for this machine's system units")
+    fence.add_argument("--user", metavar="NAME", help="with --polkit, the user that Helen runs as; by default you")
     add(
         "completion", "reading:completion", "print shell completion", 'Use: eval "$(helen completion bash)"'
     ).add_argument("shell", choices=("bash", "zsh", "fish"))

@@ -12,7 +12,8 @@ from channels.replies import Abilities
 from channels.wording import count
 from helen import config, paths, startup
 from helen.handlers import offered
-from helen.state import State
+from helen.owner.names import sound_alikes
+from helen.record import Record
 from units.reach import reach
 from units.reading import now
 from units.runner import for_a_person
@@ -34,8 +35,8 @@ def check(arguments: Namespace) -> None:
     settings = config.read(file)
     changeable = sum(bool(unit.allow) for unit in settings.units.values())
     print(f"{file} is valid: {count(len(settings.units), 'unit')}, {changeable} of them with `allow`.")
-    for name in sorted(settings.model_fields_set & {"wall", "reports"}):
-        print(f"Note: `{name}:` has no effect in this release.")
+    for first, second in sound_alikes(settings.catalogue()):
+        print(f"Warning: `{first}` and `{second}` sound alike, so she may mishear or have to ask. Rename one of them.")
 
 
 def capabilities(arguments: Namespace) -> None:
@@ -49,10 +50,8 @@ def capabilities(arguments: Namespace) -> None:
 
 
 def refusals(arguments: Namespace) -> None:
-    ranked = []
-    if paths.state_file().exists():
-        with closing(State(paths.state_file())) as record:
-            ranked = record.refusals()
+    with closing(Record(paths.state_file(), only_reading=True)) as record:
+        ranked = record.deeds.refusals()
     for refusal in ranked:
         last = datetime.fromtimestamp(refusal.last, UTC).astimezone()
         if arguments.json:

@@ -7,7 +7,8 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from channels.text import one_line
-from helen.config.settings import MisplacedError, Place, Settings
+from helen.config.section import MisplacedError, Place
+from helen.config.settings import Settings
 from helen.errors import ConfigError
 
 MAX_BYTES = 1 << 20

@@ -1,97 +1,23 @@
 """Every setting. None of them lowers a tier or turns confirmation off."""
 
+import re
 from collections.abc import Iterator
-from difflib import get_close_matches
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from helen import models
+from helen.config import secret
 from helen.config import values as v
+from helen.config.lab import HostSettings, UnitSettings
+from helen.config.section import MisplacedError, Place, Section, suggestion
+from helen.errors import ConfigError
 from helen.gate.attempts import DEFAULT_WINDOW_SECONDS
 from helen.gate.phrase import DEFAULT_PHRASE
-from helen.gate.words import key, words
-from units.catalogue import HERE, Catalogue, Host, Kind, Unit, Verb
-from units.command import Commands
-from units.systemd import Scope, Systemd, unit_name
+from helen.gate.words import spoken_key, words
+from units.catalogue import HERE, Catalogue, Verb
 
-Place = tuple[str | int, ...]
-
-
-class MisplacedError(ValueError):
-    """A fault that one check finds and another line holds."""
-
-    def __init__(self, place: Place, message: str) -> None:
-        super().__init__(message)
-        self.place = place
-
-
-def suggestion(word: str, known: list[str], otherwise: str) -> str:
-    close = get_close_matches(word.lower(), known, 1)
-    return f"Did you mean `{close[0]}`?" if close else otherwise
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _known_keys(cls, given: object) -> object:
-        if not isinstance(given, dict):
-            return {} if given is None else given
-        known = list(cls.model_fields)
-        for name in given:
-            if name not in known:
-                raise MisplacedError((name,), f"is not a setting. {suggestion(name, known, 'Use ' + ', '.join(known))}")
-        return {name: value for name, value in given.items() if value is not None}
-
-
-class HostSettings(Section):
-    ssh: v.Destination
-
-
-class CommandSettings(Section):
-    status: v.Argv
-    restart: v.Argv | None = None
-    start: v.Argv | None = None
-    stop: v.Argv | None = None
-    run: v.Argv | None = None
-    timeout: Annotated[v.Duration, Field(gt=0)] = 30.0
-
-
-class UnitSettings(Section):
-    systemd: Annotated[str, AfterValidator(unit_name)] | None = None
-    command: CommandSettings | None = None
-    scope: v.AnyCase[Scope] = "system"
-    host: str | None = None
-    aliases: v.Several[v.Name] = ()
-    health: v.Url | None = None
-    allow: v.Several[v.AnyCase[Verb]] = ()
-    cost: v.Sentence = ""
-    settle: v.Duration = 3.0
-    ready: v.Duration = 30.0
-
-    @model_validator(mode="after")
-    def _one_kind(self) -> Self:
-        if len(self._kinds()) != 1:
-            raise ValueError("needs exactly one of `systemd:` and `command:`, such as `systemd: jellyfin.service`")
-        for verb in self.allow:
-            if self.command and getattr(self.command, verb) is None:
-                raise MisplacedError(("allow",), f"has {verb}, so add a `{verb}:` command under `command:`")
-        return self
-
-    def _kinds(self) -> list[Kind]:
-        kinds: list[Kind] = []
-        if self.systemd:
-            kinds.append(Systemd(self.systemd, self.scope))
-        if self.command:
-            verbs = tuple((verb, argv) for verb in Verb if (argv := getattr(self.command, verb)))
-            kinds.append(Commands(self.command.status, verbs, self.command.timeout))
-        return kinds
-
-    def unit(self, name: str, host: Host) -> Unit:
-        allow = frozenset(self.allow)
-        return Unit(name, self._kinds()[0], host, self.aliases, allow, self.cost, self.health, self.settle, self.ready)
+_LEAST_TOKEN_CHARACTERS = 16
 
 
 class WakeSettings(Section):
@@ -110,7 +36,8 @@ class WakeSettings(Section):
 class AudioSettings(Section):
     input: str | None = None
     output: str | None = None
-    lead_in: Annotated[v.Duration, Field(le=3)] = 0.0
+    lead_in: Annotated[v.Duration, v.between(0, 3)] = 0.0
+    deaf_on_zeros: v.Switch = True
 
 
 class HearingSettings(Section):
@@ -124,43 +51,88 @@ class SpeechSettings(Section):
 
 
 class AttemptSettings(Section):
-    window: Annotated[v.Duration, Field(gt=0)] = DEFAULT_WINDOW_SECONDS
+    window: v.PositiveDuration = DEFAULT_WINDOW_SECONDS
 
 
 def _alert_url(url: str) -> str:
     from channels.sender import accepts
 
-    if not accepts(url):
+    if not secret.is_elsewhere(url) and not accepts(url):
         raise ValueError("is not an address that Apprise knows, such as ntfy://ntfy.lan/lab")
     return url
 
 
 class AlertSettings(Section):
-    urls: Annotated[tuple[Annotated[str, AfterValidator(_alert_url)], ...], BeforeValidator(v.one_or_more)] = ()
+    urls: v.OneOrMore[Annotated[v.Secret, AfterValidator(_alert_url)]] = ()
+    quiet: v.Hours = "22:00-08:00"
+
+    def revealed(self) -> list[str]:
+        from channels.sender import accepts
+
+        urls = {url: setting for setting in self.urls for url in secret.reveal(setting)}
+        for url, setting in urls.items():
+            if not accepts(url):
+                raise ConfigError(f"{setting}: has a line that is not an address that Apprise knows.")
+        return list(urls)
 
 
 class ConversationSettings(Section):
     url: v.Url
     model: str
     key_file: v.Location | None = None
-    timeout: Annotated[v.Duration, Field(gt=0)] = 15.0
+    timeout: v.PositiveDuration = 15.0
+
+
+def _token(text: str) -> str:
+    if not secret.is_elsewhere(text) and not re.fullmatch(rf"[!-~]{{{_LEAST_TOKEN_CHARACTERS},}}", text):
+        raise ValueError(
+            f"must be {_LEAST_TOKEN_CHARACTERS} or more characters, with no space. Try `openssl rand -hex 16`"
+        )
+    return text
 
 
 class WallSettings(Section):
-    listen: str = "127.0.0.1:8750"
+    listen: v.Listen = "127.0.0.1:8750"
+    token: Annotated[v.Secret, AfterValidator(_token)] | None = None
+    names: v.Several[v.AnyCase[str]] = ()
+    logs: v.Switch = False
+
+    @model_validator(mode="after")
+    def _is_guarded(self) -> Self:
+        if self.token is None and not v.is_loopback(self.address[0]):
+            raise MisplacedError(("listen",), "is open to the network, so add a `token:`. Try `openssl rand -hex 16`")
+        return self
+
+    @property
+    def address(self) -> tuple[str, int]:
+        return v.listening_address(self.listen)
+
+    def revealed(self) -> str | None:
+        try:
+            return _token(secret.reveal(self.token)[0]) if self.token else None
+        except ValueError as error:
+            raise ConfigError(f"{self.token}: the token {error}.") from None
 
 
 class ReportSettings(Section):
-    at: v.Several[str] = ()
+    at: v.Several[v.TimeOfDay] = ()
+
+
+class PrometheusSettings(Section):
+    url: v.Url
+
+
+class HistorySettings(Section):
+    keep: v.PositiveDuration = 90 * 86_400.0
 
 
 class Settings(Section):
     timezone: v.Zone | None = None
-    hosts: dict[v.HostName, HostSettings] = {}
-    units: dict[v.Name, UnitSettings] = {}
-    poll: Annotated[v.Duration, Field(ge=1, le=30)] = 15.0
+    hosts: dict[v.HostName, HostSettings] = Field(default_factory=dict)
+    units: dict[v.Name, UnitSettings] = Field(default_factory=dict)
+    poll: Annotated[v.Duration, v.between(1, 30)] = 15.0
     attempts: AttemptSettings = AttemptSettings()
-    not_orders: Annotated[tuple[v.Name, ...], BeforeValidator(v.one_or_more)] = ()
+    not_orders: v.OneOrMore[v.Name] = ()
     notes: v.Location | None = None
     conversation: ConversationSettings | None = None
     wake: WakeSettings = WakeSettings()
@@ -170,6 +142,8 @@ class Settings(Section):
     alerts: AlertSettings = AlertSettings()
     wall: WallSettings = WallSettings()
     reports: ReportSettings = ReportSettings()
+    prometheus: PrometheusSettings | None = None
+    history: HistorySettings = HistorySettings()
 
     @model_validator(mode="after")
     def _names_agree(self) -> Self:
@@ -177,9 +151,15 @@ class Settings(Section):
             if unit.host is not None and unit.host not in self.hosts:
                 fix = suggestion(unit.host, list(self.hosts), "Add it there, or leave `host:` out for this machine")
                 raise MisplacedError(("units", name, "host"), f"`{unit.host}` is not under `hosts:`. {fix}")
+            if unit.host and not (self.hosts[unit.host].ssh or unit.check or unit.prometheus):
+                raise MisplacedError(("units", name, "host"), f"`{unit.host}` has no `ssh:`, so this can't be read")
+            if unit.prometheus and self.prometheus is None:
+                raise MisplacedError(("units", name, "prometheus"), "needs `prometheus: {url: ...}` at the top level")
+            if unit.host is None and unit.systemd == "helen.service" and {Verb.RESTART, Verb.STOP} & set(unit.allow):
+                raise MisplacedError(("units", name, "allow"), "would stop Helen, who never stops herself. Remove it")
         owners: dict[str, Place] = {}
         for place, spoken in self._spoken_names():
-            first = owners.setdefault(str(place[0]) + key(words(spoken)), place)
+            first = owners.setdefault(str(place[0]) + spoken_key(spoken), place)
             if first[:2] != place[:2]:
                 raise MisplacedError(place, f"`{spoken}` already names `{first[1]}`. Rename one of them")
         return self
@@ -191,6 +171,7 @@ class Settings(Section):
             yield from ((("units", name, "aliases", index), alias) for index, alias in enumerate(unit.aliases))
 
     def catalogue(self) -> Catalogue:
-        hosts = {None: HERE} | {name: Host(name, host.ssh) for name, host in self.hosts.items()}
-        units = tuple(unit.unit(name, hosts[unit.host]) for name, unit in self.units.items())
+        hosts = {None: HERE} | {name: host.host(name) for name, host in self.hosts.items()}
+        url = self.prometheus.url if self.prometheus else ""
+        units = tuple(unit.build(name, hosts[unit.host], url) for name, unit in self.units.items())
         return Catalogue(units, tuple(hosts.values()))

@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import cast
+from typing import Any, cast
 
 from channels.phrases import Phrase
 from helen.gate.decision import Decision, Intent, Request, Route, ask, handle
 from helen.gate.grammar import Piece
 from helen.gate.names import Names
 from helen.gate.words import Words
-from units.catalogue import Host, Unit, Verb
+from units.action import Tier
+from units.catalogue import Unit, Verb
 
 _NAMING = ("unit", "units", "name", "it")
 _MOST_READS = 5
@@ -34,6 +35,13 @@ class Clause:
     @property
     def unit(self) -> Unit | None:
         return cast(Unit | None, self.slots.get("unit") or self.slots.get("units"))
+
+    @property
+    def request(self) -> Request:
+        """With the unit that was named outright, if one was."""
+        slots: Mapping[str, Any] = self.slots
+        host, topic = slots.get("host") or slots.get("hosts"), slots.get("topic", "")
+        return Request(self.intent, self.unit, host, topic, self.mentions, slots.get("duration"), slots.get("period"))
 
 
 def label(intent: Intent, mentions: Verb | None) -> str:
@@ -158,15 +166,15 @@ def settle(clauses: Sequence[Clause], names: Names, subject: Unit | None) -> Dec
 
 
 def _describe(clause: Clause) -> str:
-    host = cast(Host | None, clause.slots.get("host"))
+    host = clause.request.host
     name = clause.unit.name if clause.unit else " ".join(cast(Words, clause.slots.get("name", ())))
     return f"{clause.intent.verb} {name or (host.name if host else '')}".strip()
 
 
 def _decide(clause: Clause, names: Names, subject: Unit | None) -> Decision:
     slots, intent = clause.slots, clause.intent
-    host = cast(Host | None, slots.get("host"))
-    request = Request(intent, None, host, cast(str, slots.get("topic", "")), clause.mentions)
+    request = replace(clause.request, unit=None)
+    host = request.host
     unit = clause.unit or (subject if "it" in slots else None)
 
     if "elsewhere" in slots:
@@ -182,7 +190,8 @@ def _decide(clause: Clause, names: Names, subject: Unit | None) -> Decision:
             return ask("ambiguous name" if candidates[1:] else "near miss", request, candidates, " ".join(name))
         return Decision(Route.UNWIRED, "no such name", verb=intent.verb, target=" ".join(name))
     if unit is None:
-        return ask("no name", request) if intent.needs_unit else handle(request)
+        lacks_one = intent.needs_unit or ("it" in slots and intent.tier is Tier.T1)
+        return ask("no name", request) if lacks_one else handle(request)
     if len(named := tuple(dict.fromkeys((unit, *clause.rivals)))) > 1:
         return ask("more than one name", request, named)
     if host and host != unit.host:

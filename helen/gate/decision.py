@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from channels.phrases import Phrase
+from helen.gate.spans import Period
 from units.action import Action, Tier
 from units.catalogue import Host, Unit, Verb
 
@@ -26,6 +27,8 @@ class Intent:
     needs_unit: bool = False
     follows_up: bool = False
     """It is about her last reply, and leaves the subject as it was."""
+    tier: Tier = Tier.T0
+    """Of anything but a change to a unit, whose tier is its action's."""
 
     @property
     def change(self) -> Verb | None:
@@ -42,6 +45,8 @@ class Request:
     topic: str = ""
     mentions: Verb | None = None
     """The action that a question is about."""
+    seconds: float | None = None
+    period: Period | None = None
 
     @property
     def action(self) -> Action | None:
@@ -50,7 +55,7 @@ class Request:
 
     @property
     def tier(self) -> Tier:
-        return self.action.tier if self.action else Tier.T0
+        return self.action.tier if self.action else self.intent.tier
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ RULES = {
     "on_host": "(on|over on|at|from|for|of|in) [the|my] {host}",
     "known": "([<the>] [<sort>] {unit} [<sort>] [<on_host>|on [the|my] {elsewhere}]|{it})",
     "unit": "(<known>|[<the>] {name} [<sort>] [<on_host>])",
+    "last_run": "(last nights|tonights|todays|yesterdays|this mornings|the (last|latest|nightly))",
     # Orders
     "restart": "(restart|reboot|bounce|kick|relaunch|recycle|cycle|power cycle)",
     "start": "(start [back] [up]|bring [back] up|bring back|spin up|fire up|launch|boot [up]|turn [back] on|switch on)",

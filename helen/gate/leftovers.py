@@ -6,12 +6,13 @@ from typing import cast
 
 from channels.phrases import Phrase
 from helen.gate import cues
+from helen.gate.clauses import Clause
 from helen.gate.decision import Decision, Intent, Request, Route, ask, handle, never
 from helen.gate.grammar import Piece
 from helen.gate.names import Names
 from helen.gate.words import Words
 from units.action import Action, Tier
-from units.catalogue import Host, Unit
+from units.catalogue import Unit
 
 _HEDGED_YES = re.compile(
     r"^(yes|yeah|yep|yup|sure|ok)\b.*\b(but|no|not|wait|later|if|maybe|after|when|in a|tomorrow|unless)\b"
@@ -106,10 +107,11 @@ def _read_within(asking: list[tuple[Piece, Intent]], core: Words) -> Request | N
     if cues.CONDITIONAL.search(" ".join(word for word in core if word not in ("if", "morning", "evening"))):
         return None
     for piece, intent in sorted(asking, key=lambda pair: pair[0].start - pair[0].end):
-        size, unit = piece.end - piece.start, cast(Unit | None, piece.slots.get("unit") or piece.slots.get("units"))
+        size, request = piece.end - piece.start, Clause(intent, piece.slots).request
         simple = piece.label.endswith(":") and not {"name", "it", "elsewhere", "topic", "remark"} & piece.slots.keys()
-        if simple and not intent.change and size >= (2 if unit else 3) and size > len(core) * (0.3 if unit else 0.6):
-            return Request(intent, unit, cast(Host | None, piece.slots.get("host")))
+        enough = size >= 2 and size > len(core) * 0.3 if request.unit else size >= 3 and size > len(core) * 0.6
+        if simple and enough and not intent.change and intent.tier is Tier.T0:
+            return request
     return None
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from helen.gate import cues
+from helen.gate import cues, spans
 from helen.gate.names import Names
 from helen.gate.words import Words
 
@@ -51,6 +51,12 @@ class SentenceSlots:
                 yield from ((end, unit, 1) for end, unit in self._names.units.at(sentence, start, "s"))
             case "host":
                 yield from ((end, host, 1) for end, host in self._names.hosts.at(sentence, start))
+            case "hosts":
+                yield from ((end, host, 2) for end, host in self._names.hosts.at(sentence, start, "s"))
+            case "duration":
+                yield from ((end, seconds, 0) for end, seconds in spans.durations(sentence, start))
+            case "period":
+                yield from ((end, period, 0) for end, period in spans.periods(sentence, start))
             case "it":
                 yield from ((start + len(it), True, 1) for it in _PRONOUNS if sentence[start : start + len(it)] == it)
             case "helen" if sentence[start : start + len(self._own_name)] == self._own_name:

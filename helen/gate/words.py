@@ -43,3 +43,7 @@ def key(name: Iterable[str]) -> str:
         result = result[:-1] + digits if after_tens and digits and len(digits) == 1 else result + (digits or word)
         after_tens = digits is not None and int(digits) >= 20
     return result
+
+
+def spoken_key(name: str) -> str:
+    return key(words(name))

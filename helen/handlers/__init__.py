@@ -1,7 +1,22 @@
 """The one table of what Helen can do. The gate, the spoken list and docs/commands.md are all made from it."""
 
 from channels.replies import Ability
-from helen.handlers import abilities, advice, change, clock, disk, history, notes, overview, recall, status
+from helen.handlers import (
+    abilities,
+    advice,
+    change,
+    clock,
+    disk,
+    history,
+    jobs,
+    machine,
+    notes,
+    nudge,
+    overview,
+    past,
+    recall,
+    status,
+)
 from helen.handlers.capability import Capability
 from units.action import Tier
 from units.catalogue import Catalogue
@@ -14,6 +29,19 @@ TABLE: tuple[Capability, ...] = (
     change.START,
     change.STOP,
     change.RUN,
+    past.WHY,
+    past.CHANGED,
+    past.CRASHES,
+    jobs.NEXT_RUN,
+    jobs.WATCH,
+    disk.FILLING,
+    machine.MEMORY,
+    machine.MEMORY_USERS,
+    machine.LOAD,
+    machine.TEMPERATURE,
+    machine.UPTIME,
+    nudge.CHECK_NOW,
+    nudge.WAKE,
     history.HISTORY,
     history.OUTCOME,
     advice.COST,
@@ -29,11 +57,12 @@ TABLE: tuple[Capability, ...] = (
     status.COMPLAINT,
 )
 INTENTS = tuple(capability.intent for capability in TABLE)
+_MOST_EXPECTED_HOSTS = 16
 
 
 def offered(catalogue: Catalogue, has_notes: bool) -> tuple[Ability, ...]:
     """What she can do with this configuration: a verb that no unit allows is not on the list."""
-    result = []
+    result, wakeable = [], [host for host in catalogue.hosts if host.mac]
     for capability in TABLE:
         verb = capability.intent.change
         units = catalogue.allowing(verb) if verb else catalogue.units
@@ -41,9 +70,18 @@ def offered(catalogue: Catalogue, has_notes: bool) -> tuple[Ability, ...]:
             not capability.summary
             or (capability.intent.needs_unit and not units)
             or (capability is notes.NOTES and not has_notes)
+            or (capability is nudge.WAKE and not wakeable)
         ):
             continue
-        example = capability.examples[0].format(unit=units[0].name if units else "it")
+        host = (wakeable or catalogue.hosts)[-1]
+        example = capability.examples[0].format(unit=units[0].name if units else "it", host=host.name)
         names = tuple(unit.name for unit in units) if verb else ()
-        result.append(Ability(capability.summary, example, Tier.T2 if verb else Tier.T0, names))
+        result.append(Ability(capability.summary, example, Tier.T2 if verb else capability.intent.tier, names))
     return tuple(result)
+
+
+def expected_sentences(catalogue: Catalogue) -> list[str]:
+    """For hearing, which fills in {unit} itself."""
+    hosts = [host.name for host in catalogue.hosts[:_MOST_EXPECTED_HOSTS]]
+    sentences = (example.replace("{host}", host) for row in TABLE for example in row.examples for host in hosts)
+    return list(dict.fromkeys(sentences))

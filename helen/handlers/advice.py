@@ -6,12 +6,19 @@ from channels.replies import Advice, Reply
 from helen.gate.decision import Intent
 from helen.handlers.capability import Call, Capability
 from units.action import Action
+from units.catalogue import Verb
+from units.reading import Reading
 
 
 async def handle(call: Call) -> AsyncIterator[Reply]:
     request = call.request
-    assert request.unit and request.mentions
-    yield Advice(Action(request.mentions, request.unit), "cost" if request.intent is COST.intent else "command")
+    assert request.unit
+    action = Action(request.mentions or Verb.STOP, request.unit)
+    if request.intent is HOW.intent:
+        yield Advice(action, "command")
+        return
+    reading = (await call.lab.poller.current(action.unit)).reading
+    yield Advice(action, "cost", Reading(await call.lab.actor.spread(action, reading.value), reading.taken))
 
 
 COST = Capability(
@@ -20,13 +27,15 @@ COST = Capability(
         "cost",
         (
             "what (happens|(will|would) (happen|break)|breaks) (if|when) (i|you|we) <VERB> <known>",
+            "(what [else] (is affected|goes down|stops|restarts) (if|when) (i|you|we) <VERB> <known>)",
+            "what (depends on|needs|relies on) <known>",
             "(what if (i|you|we)|(is it|would it be) (safe|ok|a good idea|wise) to) <VERB> <known>",
         ),
         needs_unit=True,
     ),
     handle,
-    "say what an action costs",
-    ("What happens if I restart {unit}?",),
+    "say what an action reaches",
+    ("What breaks if I restart {unit}?", "What happens if I restart {unit}?"),
 )
 HOW = Capability(
     Intent(

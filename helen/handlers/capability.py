@@ -2,15 +2,16 @@
 
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
-from datetime import tzinfo
+from datetime import datetime, tzinfo
 
 from channels.replies import Ability, Reply
 from helen.actor import Actor
 from helen.gate.decision import Intent, Request
+from helen.gate.spans import Period
 from helen.notes import Notes
 from helen.poller import Poller
-from helen.state import State
-from units.catalogue import Catalogue
+from helen.record import Record
+from units.catalogue import HERE, Catalogue, Host
 
 
 @dataclass(frozen=True)
@@ -18,10 +19,15 @@ class Lab:
     catalogue: Catalogue
     poller: Poller
     actor: Actor
-    record: State
+    record: Record
     abilities: tuple[Ability, ...]
     notes: Notes | None = None
     zone: tzinfo | None = None
+
+    def start_of(self, period: Period) -> float:
+        present = datetime.now(self.zone)
+        end = present.replace(hour=0, minute=0, second=0, microsecond=0) if period.before == "midnight" else present
+        return end.timestamp() - period.seconds
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,12 @@ class Call:
     request: Request
     lab: Lab
     last_said: tuple[Reply, ...] = ()
+    source: str = ""
+
+    @property
+    def host(self) -> Host:
+        """The one that was named, or the named unit's, or else this machine."""
+        return self.request.host or (self.request.unit.host if self.request.unit else HERE)
 
 
 @dataclass(frozen=True)
@@ -38,4 +50,4 @@ class Capability:
     summary: str
     """Completes "I can ...". A capability with none is left out of lists."""
     examples: tuple[str, ...]
-    """The first is shown in lists. Hearing expects them all. {unit} stands for a name."""
+    """The first is shown in lists. Hearing expects them all. {unit} and {host} stand for names."""

@@ -10,7 +10,7 @@ from units.catalogue import Verb
 
 async def handle(call: Call) -> AsyncIterator[Reply]:
     assert call.request.action
-    yield await call.lab.actor.consider(call.request.action)
+    yield await call.lab.actor.consider(call.request.action, call.source)
 
 
 def _capability(

@@ -1,10 +1,10 @@
 """What she has done, from the record."""
 
 from collections.abc import AsyncIterator
-from datetime import datetime
 
 from channels.replies import History, Reply
 from helen.gate.decision import Intent
+from helen.gate.spans import TODAY
 from helen.handlers.capability import Call, Capability
 
 _LATELY = "[today|so far [today]|earlier [today]|yet|recently|lately|this morning|all day]"
@@ -13,14 +13,15 @@ _LATELY = "[today|so far [today]|earlier [today]|yet|recently|lately|this mornin
 async def handle(call: Call) -> AsyncIterator[Reply]:
     request, lab = call.request, call.lab
     if request.unit or request.mentions:
-        yield History(lab.record.deeds(unit=request.unit.name if request.unit else None, verb=request.mentions), "")
+        yield History(
+            lab.record.deeds.done(unit=request.unit.name if request.unit else None, verb=request.mentions), ""
+        )
     else:
-        midnight = datetime.now(lab.zone).replace(hour=0, minute=0, second=0, microsecond=0)
-        yield History(lab.record.deeds(midnight.timestamp()), "today")
+        yield History(lab.record.deeds.done(lab.start_of(TODAY)), TODAY.label)
 
 
 async def last_outcome(call: Call) -> AsyncIterator[Reply]:
-    yield History(call.lab.record.deeds()[:1], "")
+    yield History(call.lab.record.deeds.done()[:1], "")
 
 
 HISTORY = Capability(

@@ -1,9 +1,8 @@
 """Whether anything is broken."""
 
 from collections.abc import AsyncIterator
-from dataclasses import replace
 
-from channels.replies import Reply
+from channels.replies import Gauge, Reply
 from helen.gate.decision import Intent
 from helen.handlers.capability import Call, Capability
 
@@ -16,7 +15,11 @@ _HERE = "[<on_host>|in the (lab|homelab)|today|at the moment|tonight]"
 
 async def handle(call: Call) -> AsyncIterator[Reply]:
     overview, host = await call.lab.poller.overview(), call.request.host
-    yield replace(overview, statuses=tuple(s for s in overview.statuses if host in (None, s.unit.host)))
+    if host is None:
+        yield overview
+    else:
+        there = overview.on(host)
+        yield there if there.statuses or there.outages else Gauge(host, await call.lab.poller.vitals(host), "uptime")
 
 
 OVERVIEW = Capability(
@@ -25,9 +28,10 @@ OVERVIEW = Capability(
         "status",
         (
             f"[is|is there|<tell_me> if] (anything|something) [is] [else] (<bad>|wrong|on fire|amiss) {_HERE}",
-            f"(has|did) anything (<went_wrong>|broken|break|fail|crash|die|go down|gone (down|wrong)) {_HERE}",
-            "[<tell_me>] what [else] (is [still|currently] (<bad>|wrong|running)|has <went_wrong>|needs"
-            f" attention) {_HERE}",
+            "(has|did) anything (<went_wrong>|broken|break|fail|crash|die|go down|gone (down|wrong)) [<on_host>|in the"
+            " (lab|homelab)]",
+            "[<tell_me>] what [else] has <went_wrong> [<on_host>|in the (lab|homelab)]",
+            f"[<tell_me>] what [else] (is [still|currently] (<bad>|wrong|running)|needs attention) {_HERE}",
             f"(which|what) (services|units) (are (<bad>|running|up)|[have] <went_wrong>) {_HERE}",
             f"([are there|is there|do (we|i) have] any {_TROUBLE}|(are|is) any (services|units|service) <bad>) {_HERE}",
             f"(is|are) [all] {_ALL} [still] <good> {_HERE}",
@@ -37,7 +41,8 @@ OVERVIEW = Capability(
             "[<show>] [the|a] [overall|lab|system|full|quick] (status [report|check|update]|sitrep|health"
             f" check) {_HERE}",
             f"[<show>] [the] status of {_ALL}",
-            "(how is [the] {host} [doing]|(is) [the] {host} (ok|healthy|all right))",
+            "((how is|check [on]|[<show>] [the] status of) [the] {host} [doing]|(is) [the] {host} (ok|healthy"
+            "|all right))",
             f"[is there] anything i (should|need to) (know|worry) about {_HERE}",
         ),
     ),

@@ -28,9 +28,9 @@ STATUS = Capability(
             "(make sure|verify|check) <known> is [still] <good>",
             "(has|did|have) <unit> (<went_wrong>|crash|die|fail|go down|gone down|come (back|up|back up)|started"
             "|recovered) [yet]",
-            "(has|did) (<unit>|(last nights|todays|the last) {unit}) (finish|finished|run|succeed|complete"
-            "|completed) [yet|ok]",
-            "(did <known> (work|go ok|stop|start|restart)|how did (the|last nights) {unit} go)",
+            "(has|did) (<unit>|<last_run> {unit}) (finish|finished|run|work|go ok|succeed|complete"
+            "|completed) [yet|ok] [{period}]",
+            "(did <known> (work|go ok|stop|start|restart)|how did (the|<last_run>) {unit} go)",
             f"[<show>] [the|a] [current] {_STATE} [check|update|report] (of|on|for) <unit>",
             f"[<show>] (<known>|[the] {{units}}) {_STATE} [check]",
             f"({_STATE} <known>|what (state|status) is <unit> in)",
@@ -39,10 +39,13 @@ STATUS = Capability(
             "(check [[up] on] <unit>|how is <unit> (doing|holding up))",
             "<tell_me> how <known> is [doing]",
             "what is (up|wrong|going on|happening|the matter) with <known>",
-            "(what happened to <known>|what is <known> doing|[is] [there] (anything|something|a problem|any"
+            "(what is <known> doing|[is] [there] (anything|something|a problem|any"
             " (problems|issues)) [wrong|up] with"
             " <known>)",
-            "(why is <known> <bad>|why (did|has) <known> (<went_wrong>|die|crash|fail|stop|go down))",
+            "(<show> (the|my) {unit} [at|reading|value] [<on_host>]|how (high|low|hot|warm|big|much) is <known>)",
+            "(when (does|will) <known> expire|how (long|many days) (has|does) <known> [got|have] left)",
+            "(when (did <known> [last] (run|finish|succeed) [last]|was the last {unit})|is <known> (done|finished"
+            "|overdue|late) [yet])",
             "(should|shall|must|do) (i|we|you) [need to|have to] <change> <known>",
             "(do you think (i|we) should <change> <known>|does <known> need (a restart|restarting|to be restarted))",
         ),

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from helen import models
 from helen.config import Settings
 from helen.gate.gate import FRESH, Context, Gate
-from helen.handlers import TABLE
+from helen.handlers import expected_sentences
 from helen.hearing.expectations import Expectations
 from helen.hearing.listener import Listener
 from helen.hearing.recogniser import WhisperRecogniser
@@ -21,7 +21,7 @@ class Ears:
         hearing = settings.hearing
         self._wake = WakeModel(settings.wake.model or HEY_HELEN)
         self._whisper = Whisper(models.whisper(hearing.model), hearing.threads, hearing.device)
-        self._expectations = Expectations(self._whisper, catalogue, [e for row in TABLE for e in row.examples])
+        self._expectations = Expectations(self._whisper, catalogue, expected_sentences(catalogue))
         self._summons, self._gate, self._vad = Summons(self._whisper, settings.wake.phrase), gate, Vad()
 
     def listener(self, context: Callable[[], Context] = lambda: FRESH) -> Listener:

@@ -22,10 +22,13 @@ from channels.text import Alert, Command, Telemetry
 from helen.handlers import offered
 from units.action import Action, Outcome, Verdict
 from units.catalogue import Catalogue, Host, Unit, Verb
-from units.condition import Condition, State
+from units.condition import Condition, Measure, State
 from units.disk import Disk
+from units.forecast import Trend
 from units.reading import Basis, Reading
+from units.spread import Spread, Touch
 from units.systemd import Systemd
+from units.vitals import Vitals
 
 HOSTILE = "boom\x1b[2J\x07\r\u202e\nrm -rf ~"
 LONGEST = Unit(
@@ -44,9 +47,12 @@ def every_reply(unit, basis=Basis.MEASURED):
         return Reading(value, 100.0, basis)
 
     conditions = [read(Condition(state, cause, "new", HOSTILE)) for state in State for cause in CAUSES]
-    statuses = tuple(
-        r.Status(unit, reading, note) for reading in conditions for note in ("", "already", "not run", "detail")
-    )
+    measure = Measure(1234.5678, "watts per hour")
+    conditions += [read(Condition(state, "over its limit", measure=measure)) for state in (State.OK, State.ALARM)]
+    conditions += [read(Condition(state, finished=1.0, due=9e4)) for state in (State.FINISHED, State.OVERDUE)]
+    notes = typing.get_args(typing.get_type_hints(r.Status)["note"])
+    statuses = tuple(r.Status(unit, reading, note) for reading in conditions for note in notes)
+    touches = (Touch(Verb.RESTART, unit.name, unit), Touch(Verb.STOP, f"{HOSTILE}.service"))
     running = Reading(Condition(State.RUNNING, invocation="new"), 100.0)
     before = Reading(Condition(State.RUNNING, invocation="old"), 90.0)
     abilities = offered(Catalogue((unit,)), has_notes=True)
@@ -55,11 +61,35 @@ def every_reply(unit, basis=Basis.MEASURED):
     yield from (
         r.Overview(statuses[start : start + size]) for start in range(0, len(statuses), 7) for size in (0, 1, 2, 20)
     )
-    yield from (r.DiskSpace(unit.host, read((Disk(f"/mnt/{HOSTILE}", 91, 5 << 30),) * count)) for count in range(3))
+    lost = read(Condition(State.UNKNOWN, "its host key is new or changed", output=HOSTILE))
+    outages = tuple(
+        r.Outage(unit.host, sort, lost, frozenset("abc"), seen)
+        for sort in ("unreachable", "fence", "unread")
+        for seen in (None, Reading(None, 1.0))
+    )
+    yield from outages
+    yield from (r.Overview(statuses[:size], outages[:count]) for size in (0, 9) for count in (1, 2, 6))
+    disk = Disk(f"/mnt/{HOSTILE}", 91, 5 << 30)
+    yield from (r.DiskSpace(unit.host, read(Vitals((disk,) * count))) for count in range(3))
+    for vitals in (Vitals(), Vitals((), 8 << 30, 1 << 30, 1.25, 4, 61.5, 9e5)):
+        yield from (r.Gauge(unit.host, read(vitals), which) for which in ("memory", "load", "temperature", "uptime"))
+    yield from (r.MemoryUsers(unit.host, read(((HOSTILE, 3 << 30),) * count)) for count in (0, 1, 5))
+    yield from (r.Forecast(unit.host, disk.mount, read(Trend(9e5, *rest))) for rest in ((False,), (True,), (True, 9e5)))
+    yield r.PacketSent(unit.host)
+    for death in (None, read(""), read("exit status 1, and then its start limit")):
+        yield from (r.PostMortem(status, death, log) for status in statuses[::5] for log in ("", HOSTILE))
+    for count in range(3):
+        for state in (*State, "unreachable"):
+            changes = r.Changes((read(r.Change(unit.name, state, CAUSES[0], 2)),) * count, "today", Reading(None, 1.0))
+            yield from (changes, r.Crashes(unit, changes))
     yield from (r.Abilities(abilities, refusing) for refusing in (False, True))
     for action in (Action(verb, unit) for verb in Verb):
         yield from (r.Proposal(action), r.Started(action), r.Busy(action), r.GaveUp(action, 2, 1800))
         yield from (r.Advice(action, "cost"), r.Advice(action, "command"))
+        for some in (touches[:1], touches, touches * 9):
+            yield from (r.Proposal(action, some), r.Blocked(action, some))
+        for spread in (None, Spread(), Spread(touches[:1], touches[:1]), Spread(reaches_helen=True)):
+            yield r.Advice(action, "cost", read(spread))
     for verdict in (Verdict.FAILED, Verdict.UNKNOWN):
         yield from (
             r.Result(Outcome(Action(Verb.RESTART, unit), verdict, before, c, 95, c.value.cause, HOSTILE))
@@ -90,7 +120,9 @@ def with_the_rest(replies, at):
 def test_every_reply_type_has_a_sample():
     declared = {kind for kind in vars(r).values() if dataclasses.is_dataclass(kind) and kind.__module__ == r.__name__}
     assert (
-        declared - {r.Ability, r.Deed, r.Passage} == set(typing.get_args(r.Reply)) == set(map(type, every_reply(WEB)))
+        declared - {r.Ability, r.Deed, r.Passage, r.Change}
+        == set(typing.get_args(r.Reply))
+        == set(map(type, every_reply(WEB)))
     )
 
 

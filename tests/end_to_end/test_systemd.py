@@ -10,15 +10,9 @@ import pytest
 
 from channels.phrases import Phrase
 from tests.lab import until
-from tests.lab.daemon import HELEN
-from tests.lab.servers import http_server, sshd
-
-SLEEPS = "ExecStart=/bin/sleep 600"
-AGE = r"checked (just now|\w+ seconds? ago)"
-
-
-def unit(name, allow=("restart", "start", "stop"), **more):
-    return {"systemd": name, "scope": "user", "allow": list(allow), "settle": 0.3} | more
+from tests.lab.daemon import AGE, HELEN
+from tests.lab.servers import http_server
+from tests.lab.systemd import SLEEPS, unit
 
 
 def test_a_restart_runs_only_after_the_yes_and_only_once(helen, manager):
@@ -142,8 +136,7 @@ def test_a_job_reports_when_it_ends_and_is_not_started_twice(helen, manager, tmp
         f"Type=oneshot\nExecStart=/bin/sh -c 'until test -e {tmp_path}/go; do sleep 0.05; done; exit {status}'",
         start=False,
     )
-    # systemd forgets a finished job unless something, usually its timer, refers to it.
-    web = manager.add(SLEEPS, f"Before={job}")
+    web = manager.add(SLEEPS)
     helen.configure(units={"backup": unit(job, ["run"]), "web": unit(web)}).start()
     helen.ask("re-run the backup")
     with subprocess.Popen([HELEN, "ask", "--json", "yes"], env=helen.environment, stdout=subprocess.PIPE) as waiting:
@@ -204,20 +197,3 @@ def test_refusals_are_ranked_and_the_record_is_private(helen, manager):
         0o600,
         0o600,
     ]
-
-
-def test_a_unit_on_another_host_is_restarted_over_ssh_and_unknown_when_that_is_down(helen, manager, tmp_path):
-    web = manager.add(SLEEPS)
-    first = manager.show(web)
-    with sshd(tmp_path / "ssh", manager.environment) as (server, helen.environment["PATH"]):
-        helen.configure(hosts={"atlas": {"ssh": "atlas"}}, units={"web": unit(web, host="atlas")}).start()
-        assert helen.ask("restart web on atlas")["advisory"] == "Restart web on atlas?"
-        assert helen.ask("yes")["outcome"] == "verified"
-        assert manager.show(web) != first
-        helen.ask("restart web")
-        server.terminate()
-        server.wait()
-        assert re.fullmatch(
-            f"Web is in an unknown state, because the connection failed, {AGE}. I did nothing.",
-            helen.ask("yes")["advisory"],
-        )

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import subprocess
 from pathlib import Path
@@ -88,6 +89,13 @@ def test_capabilities_lists_only_what_some_unit_allows(helen):
         ("restart a unit", ["web"])
     ]
     assert "systemctl --no-ask-password restart web.service" in listed["commands"]
+
+
+def test_check_warns_of_names_that_sound_alike(helen):
+    names = ("sonarr", "sonar", "plex", "flex", "photo backup", "music backup", "grafana")
+    ran = helen.configure(units={name: {"systemd": "x"} for name in names}).run("check")
+    assert ran.returncode == 0
+    assert re.findall("`(.*)` and `(.*)` sound alike", ran.stdout) == [("sonarr", "sonar"), ("plex", "flex")]
 
 
 def test_bash_completes_commands():

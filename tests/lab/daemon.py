@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +12,8 @@ import yaml
 from tests.lab import until
 
 HELEN = str(Path(sys.executable).with_name("helen"))
+AGO = r"(just now|\w+ seconds? ago)"
+AGE = f"checked {AGO}"
 
 
 class Helen:
@@ -18,6 +21,7 @@ class Helen:
         self.folder, self.process = folder, None
         self.config = folder / "config/helen/helen.yaml"
         self.state = folder / "state/helen/helen.db"
+        self.socket = folder / "run/helen.sock"
         self.environment = {
             name: value for name, value in os.environ.items() if name not in ("HELEN_CONFIG", "JOURNAL_STREAM")
         }
@@ -69,6 +73,17 @@ class Helen:
     def ask(self, text):
         (answer,) = self.lines("ask", "--json", text, timeout=60)
         return answer
+
+    def says(self, text, pattern, seconds=10):
+        """The reply, once its advisory matches. A large lab, or a slow one, answers from the last poll."""
+        replies = []
+
+        def matches():
+            replies.append(self.ask(text))
+            return re.fullmatch(pattern, replies[-1]["advisory"])
+
+        until(matches, seconds, lambda: f"{replies[-1]} is not {pattern}")
+        return replies[-1]
 
     def order(self, text):
         """Gives the order, confirms it, and returns the final reply."""

@@ -1,13 +1,12 @@
 """Servers on loopback."""
 
-import os
-import pwd
 import socket
 import subprocess
 import threading
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
+
+import httpx
 
 from tests.lab import need, until
 
@@ -47,29 +46,37 @@ def http_server(answer):
 
 
 @contextmanager
-def sshd(folder, environment):
-    """Gives the process, and a PATH on which `ssh atlas` reaches it."""
-    server, client, port = need("sshd", "openssh-server"), need("ssh", "openssh-client"), free_port()
-    folder.mkdir(0o700)
-    if os.geteuid() == 0:
-        Path("/run/sshd").mkdir(exist_ok=True)
-    for name in ("host", "user"):
-        subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", folder / name], check=True)
-    (folder / "known_hosts").write_text(f"[127.0.0.1]:{port} {(folder / 'host.pub').read_text()}")
-    (folder / "config").write_text(
-        f"Host atlas\nHostName 127.0.0.1\nPort {port}\nUser {pwd.getpwuid(os.geteuid()).pw_name}\nIdentitiesOnly yes\n"
-        f"IdentityFile {folder}/user\nIdentityAgent none\nUserKnownHostsFile {folder}/known_hosts\n"
-    )
-    # ssh finds its configuration by the password file and not by $HOME, so it is given this one by a wrapper.
-    (folder / "ssh").write_text(f'#!/bin/sh\nexec {client} -F {folder}/config "$@"\n')
-    (folder / "ssh").chmod(0o700)
-    variables = " ".join(f"{name}={value}" for name, value in ({"HOME": folder} | environment).items())
-    options = [f"ListenAddress 127.0.0.1:{port}", f"HostKey {folder}/host", f"AuthorizedKeysFile {folder}/user.pub"]
-    options += ["PidFile none", "StrictModes no", "PasswordAuthentication no", f"SetEnv {variables}"]
-    log = folder / "log"
-    with subprocess.Popen([server, "-D", "-f", "/dev/null", "-E", log, *(f"-o{o}" for o in options)]) as process:
+def program(argv, log, ready, **options):
+    """A server, once `ready` is true of it."""
+    with log.open("a") as file, subprocess.Popen(argv, stdout=file, stderr=file, **options) as process:
         try:
-            until(lambda: log.exists() and "listening" in log.read_text())
-            yield process, f"{folder}:{os.environ['PATH']}"
+            until(lambda: process.poll() is not None or ready(), 90, log.read_text)
+            assert process.poll() is None, log.read_text()
+            yield process
         finally:
-            process.terminate()
+            process.kill()
+
+
+def get(url, **options):
+    """None if nothing answers."""
+    with suppress(httpx.TransportError):
+        return httpx.get(url, trust_env=False, **options)
+    return None
+
+
+def answers(url, **options):
+    return lambda: (response := get(url, **options)) and response.status_code == 200
+
+
+@contextmanager
+def prometheus(folder, target, more=""):
+    """Gives its URL. It scrapes the target every second."""
+    address, file = f"127.0.0.1:{free_port()}", folder / "prometheus.yaml"
+    file.write_text(
+        f"global: {{scrape_interval: 1s, evaluation_interval: 1s}}\n{more}\n"
+        f"scrape_configs: [{{job_name: {target[0]}, static_configs: [{{targets: ['{target[1]}']}}]}}]\n"
+    )
+    argv = [need("prometheus", "prometheus"), f"--config.file={file}", f"--web.listen-address={address}"]
+    argv += [f"--storage.tsdb.path={folder}/samples"]
+    with program(argv, folder / "prometheus.log", answers(f"http://{address}/-/ready")):
+        yield f"http://{address}"

@@ -1,5 +1,6 @@
 """A real systemd user manager: a private one for root, and otherwise the one that is running already."""
 
+import json
 import os
 import secrets
 import subprocess
@@ -8,6 +9,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tests.lab import MissingPartError, need, until
+
+SLEEPS = "ExecStart=/bin/sleep 600"
+
+
+def unit(name, allow=("restart", "start", "stop"), **more):
+    return {"systemd": name, "scope": "user", "allow": list(allow), "settle": 0.3} | more
 
 
 class Manager:
@@ -24,8 +31,31 @@ class Manager:
         """Installs a service under a throwaway name."""
         return self.install(f"[Unit]\n{unit}\n[Service]\n{service}\n", start)
 
-    def install(self, text, start=True):
-        file = self._folder / f"helen-test-{secrets.token_hex(4)}.service"
+    def add_timer(self, service, timer):
+        return self.install(f"[Timer]\n{timer}\n", name=service.replace(".service", ".timer"))
+
+    def add_many(self, count):
+        """Instances of one template, since each new file costs a reload."""
+        template = f"helen-test-{secrets.token_hex(4)}@.service"
+        self.install("[Service]\nExecStart=/bin/sleep 3600\n", False, template)
+        names = [template.replace("@", f"@{number}") for number in range(count)]
+        assert self.systemctl("start", *names).returncode == 0
+        return names
+
+    def alias(self, name):
+        link = self._folder / f"helen-test-{secrets.token_hex(4)}.service"
+        link.symlink_to(self._folder / name)
+        self._files.append(link)
+        self.systemctl("daemon-reload")
+        return link.name
+
+    def journal(self, name):
+        argv = ["journalctl", "--output=json", "--user-unit", name]
+        ran = subprocess.run(argv, env=os.environ | self.environment, capture_output=True, text=True, check=True)
+        return [json.loads(line) for line in ran.stdout.splitlines()]
+
+    def install(self, text, start=True, name=None):
+        file = self._folder / (name or f"helen-test-{secrets.token_hex(4)}.service")
         self._folder.mkdir(parents=True, exist_ok=True)
         file.write_text(text)
         self._files.append(file)
@@ -41,7 +71,7 @@ class Manager:
     def clear(self):
         while self._files:
             file = self._files.pop()
-            self.systemctl("stop", file.name)
+            self.systemctl("stop", file.name.replace("@.", "@*."))
             self.systemctl("reset-failed", file.name)
             file.unlink()
         self.systemctl("daemon-reload")
@@ -58,7 +88,11 @@ def user_manager():
         return
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "run").mkdir(0o700)
-        manager = Manager({"XDG_RUNTIME_DIR": f"{folder}/run"})
+        # The private journal is in another mount namespace, so journalctl is given its folder by a wrapper.
+        wrapper = Path(folder, "journalctl")
+        wrapper.write_text(f'#!/bin/sh\nexec {need("journalctl", "systemd")} --directory={folder}/journal "$@"\n')
+        wrapper.chmod(0o755)
+        manager = Manager({"XDG_RUNTIME_DIR": f"{folder}/run", "PATH": f"{folder}:{os.environ['PATH']}"})
         argv = [
             "unshare",
             "--mount",

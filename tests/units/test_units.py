@@ -1,4 +1,6 @@
 import asyncio
+import json
+import math
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -8,15 +10,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.lab import until
-from units import disk, probe, runner
+from units import disk, probe, runner, vitals
 from units.action import Action, Outcome, Verdict
 from units.catalogue import HERE, Catalogue, Unit, Verb
 from units.command import Commands
-from units.condition import Condition, State
+from units.condition import Condition, Links, State
+from units.container import Container
+from units.disk import Filesystem
+from units.kubernetes import Workload
+from units.memory import Memory
 from units.perform import perform
 from units.process import Ran
 from units.reach import reach
 from units.reading import Basis, Reading
+from units.spread import spread
 from units.systemd import Systemd, unit_name
 
 WEB = Unit("web", Systemd("web.service"), allow=frozenset({Verb.RESTART}))
@@ -138,3 +145,73 @@ def test_systemd_output_is_only_read_as_running_when_it_says_active(shown):
 def test_df_rows_are_read_whatever_the_mount_point_is_called(mount, percent, free):
     table = f"Filesystem 1024-blocks Used Available Capacity Mounted on\n/dev/my disk 9 9 {free} {percent}% {mount}\n"
     assert disk.parse(table) == (disk.Disk(mount, percent, free * 1024),)
+
+
+KINDS = [Systemd("x.service"), Container("x"), Workload("default", "deployment", "x"), Filesystem("/")]
+FRAGMENTS = [
+    '["/x","id",0,{',
+    '"Status":"running"',
+    "}]",
+    "\t",
+    "\n",
+    "Deployment",
+    "default",
+    "x",
+    "{}",
+    "1",
+    "=",
+    "[",
+]
+
+
+@given(st.sampled_from(KINDS), st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=3)), st.integers(0, 2))
+def test_a_garbled_answer_is_never_well(kind, parts, status):
+    with suppress(*probe.NONSENSE):
+        (condition,) = kind.parse([kind], Ran(status, "".join(parts)))
+        assert not condition.state.is_well
+
+
+@given(
+    st.lists(st.sampled_from(["/proc/meminfo:MemTotal:", "/proc/uptime:", "temperature ", "\n", "9" * 400, ".", "0"]))
+)
+def test_garbled_vitals_are_missing_or_finite(parts):
+    found = vitals.parse("".join(parts))
+    assert found.memory_percent is None
+    assert all(math.isfinite(number or 0) for number in (found.celsius, found.uptime_seconds))
+
+
+def test_podman_is_read_as_docker_is():
+    web, gone = Container("web", "podman"), Container("gone", "podman")
+    state = {
+        "Status": "running",
+        "StartedAt": "2021-09-16T06:09:09.033564436-04:00",
+        "Healthcheck": {"Status": "unhealthy"},
+    }
+    ran = Ran(125, json.dumps(["web", "99f6", 0, state]), "Error: no such container gone")
+    assert [found.state for found in web.parse([web, gone], ran)] == [State.UNHEALTHY, State.MISSING]
+
+
+def test_a_jobs_result_outlives_a_reboot_unless_a_later_run_is_unaccounted_for():
+    job, memory = Unit("backup", Systemd("backup.service"), every_seconds=100), Memory()
+
+    def judged(at, state, **more):
+        return memory.judge(job, Reading(Condition(state, **more), at)).value.state
+
+    assert judged(1010, State.FINISHED, invocation="a", finished=1000) is State.FINISHED
+    assert judged(1020, State.IDLE, started=990) is State.FINISHED
+    assert judged(1030, State.IDLE, started=1025) is State.IDLE
+    assert judged(1101, State.IDLE) is State.OVERDUE
+    assert judged(1110, State.WORKING, invocation="b", started=1105) is State.WORKING
+    assert judged(1300, State.WORKING, invocation="b", started=1105) is State.OVERDUE
+    assert judged(1310, State.FAILED, invocation="b", started=1305) is State.FAILED
+    assert judged(1320, State.IDLE) is State.IDLE
+
+
+def test_restarting_docker_reaches_its_running_containers():
+    daemon = Unit("docker", Systemd("docker.service"), allow=WEB.allow)
+    running, stopped = (Unit(name, Container(name)) for name in ("running", "stopped"))
+    own = Condition(State.RUNNING, links=Links(("docker.service",)))
+    found = spread(
+        Action(Verb.RESTART, daemon), own, Catalogue((daemon, running, stopped)), lambda u: Condition(State(u.name))
+    )
+    assert [touch.name for touch in asyncio.run(found).forbidden] == ["running"]

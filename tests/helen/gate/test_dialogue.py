@@ -11,14 +11,14 @@ from channels.phrases import Phrase
 from helen.gate import english
 from helen.gate.decision import Route
 from helen.gate.dialogue import Dialogue
-from helen.gate.gate import Gate, templates
+from helen.gate.gate import Context, Gate, templates
 from helen.gate.grammar import Grammar
 from helen.gate.slots import SentenceSlots
 from helen.gate.words import key, words
 from helen.handlers import INTENTS, TABLE
 from tests.helen.gate.corpus import FOLDER, SETUP, proposal, sentences
 from units.action import Tier
-from units.catalogue import Catalogue, Unit, Verb
+from units.catalogue import Catalogue, Host, Unit, Verb
 from units.systemd import Systemd
 
 GATE = SETUP.gate
@@ -186,10 +186,12 @@ def _sample(expression, chance):
                 "name": "plex",
                 "units": "plexs",
                 "host": "atlas",
+                "hosts": "nass",
                 "elsewhere": "atlas",
                 "it": "it",
             }
-            return (fillings | {"topic": "batteries", "remark": "odd"}).get(slot, "")
+            spans = {"period": "overnight", "duration": "two hours"}
+            return (fillings | {"topic": "batteries", "remark": "odd"} | spans).get(slot, "")
 
 
 def generated(chance, each):
@@ -226,5 +228,7 @@ def test_no_order_of_the_grammar_survives_a_negation_or_a_question(negation):
     ids=lambda x: x if isinstance(x, str) else "",
 )
 def test_every_example_reaches_its_own_handler(row, example):
-    gate = Gate(INTENTS, Catalogue((Unit("plex", Systemd("plex"), allow=frozenset(Verb)),)))
-    assert [request.intent for request in gate.decide(example.format(unit="plex")).requests] == [row.intent]
+    catalogue = Catalogue((Unit("plex", Systemd("plex"), allow=frozenset(Verb)),), (Host("atlas", "atlas"),))
+    gate = Gate(INTENTS, catalogue)
+    decision = gate.decide(example.format(unit="plex", host="atlas"), Context(subject=catalogue.units[0]))
+    assert [request.intent for request in decision.requests] == [row.intent]

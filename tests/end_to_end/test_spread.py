@@ -1,0 +1,76 @@
+"""What else an action touches, against a real systemd."""
+
+import pytest
+
+from channels.phrases import Phrase
+from tests.lab.daemon import AGE, HELEN
+from tests.lab.systemd import SLEEPS, unit
+
+
+@pytest.mark.parametrize("tie", ["Requires", "BindsTo", "PartOf"])
+def test_the_question_names_what_a_restart_spreads_to(helen, manager, tie):
+    proxy = manager.add(SLEEPS)
+    web = manager.add(SLEEPS, f"{tie}={proxy}\nAfter={proxy}")
+    manager.add(SLEEPS, f"{tie}={proxy}", start=False)
+    bystander = manager.add(SLEEPS, f"Wants={proxy}")
+    helen.configure(units={"traefik": unit(proxy), "web": unit(web), "bystander": unit(bystander, [])}).start()
+    before = [manager.show(name) for name in (web, bystander)]
+    assert helen.says("What breaks if I restart Traefik?", f"That also restarts web, {AGE}.")["outcome"] is None
+    assert helen.ask("yes")["outcome"] is None
+    assert helen.ask("restart traefik")["advisory"] == "Restart traefik on this machine, which also restarts web?"
+    assert helen.ask("yes")["outcome"] == "verified"
+    assert [manager.show(name) == run for name, run in zip((web, bystander), before, strict=True)] == [False, True]
+
+
+@pytest.mark.parametrize("verb", ["restart", "stop"])
+def test_nothing_runs_if_a_chain_reaches_a_protected_unit(helen, manager, verb):
+    proxy = manager.add(SLEEPS)
+    middle = manager.add(SLEEPS, f"Requires={proxy}")
+    database = manager.add(SLEEPS, f"PartOf={middle}")
+    helen.configure(units={"proxy": unit(proxy), "database": unit(manager.alias(database), [])}).start()
+    first = manager.show(proxy)
+    reply = helen.ask(f"{verb} the proxy")
+    assert (reply["advisory"], reply["outcome"]) == (f"{Phrase.WOULD_SPREAD.advisory} It would {verb} database.", None)
+    assert (helen.ask("yes")["outcome"], manager.show(proxy)) == (None, first)
+
+
+def test_a_protected_unit_cannot_be_reached_under_another_name(helen, manager, hosts):
+    hosts.add("atlas")
+    database = manager.add(SLEEPS)
+    units = {"database": unit(database, []), "twin": unit(database), "alias": unit(manager.alias(database))}
+    helen.configure(hosts={"atlas": {"ssh": "atlas"}}, units=units | {"far": unit(database, host="atlas")}).start()
+    helen.says("anything broken", "All four.*")
+    for name in ("twin", "alias", "far"):
+        assert helen.ask(f"restart {name}")["advisory"].startswith(Phrase.WOULD_SPREAD.advisory)
+
+
+@pytest.mark.parametrize(("tie", "running", "effect"), [("Conflicts", True, "stop"), ("Requires", False, "start")])
+def test_a_start_may_not_stop_or_start_a_protected_unit(helen, manager, tie, running, effect):
+    database = manager.add(SLEEPS, start=running)
+    web = manager.add(SLEEPS, f"{tie}={database}", start=False)
+    helen.configure(units={"web": unit(web), "database": unit(database, [])}).start()
+    assert helen.ask("start web")["advisory"] == f"{Phrase.WOULD_SPREAD.advisory} It would {effect} database."
+
+
+@pytest.mark.parametrize(("allow", "phrase"), [([], Phrase.WOULD_SPREAD), (["restart"], Phrase.SPREAD_GREW)])
+def test_the_spread_is_checked_again_at_the_yes(helen, manager, allow, phrase):
+    proxy = manager.add(SLEEPS)
+    web = manager.add(SLEEPS, f"Requires={proxy}", start=False)
+    helen.configure(units={"proxy": unit(proxy), "web": unit(web, allow)}).start()
+    first = manager.show(proxy)
+    assert helen.ask("restart the proxy")["outcome"] == "proposed"
+    manager.systemctl("start", web)
+    assert helen.ask("yes")["advisory"].startswith(phrase.advisory)
+    assert manager.show(proxy) == first
+
+
+def test_helen_never_stops_herself(helen, manager):
+    base, name = manager.add(SLEEPS), "helen-test-herself.service"
+    helen.configure(units={"base": unit(base), "assistant": unit(name)})
+    variables = " ".join(f"{key}={helen.environment[key]}" for key in ("XDG_CONFIG_HOME", "XDG_STATE_HOME"))
+    service = (
+        f"Type=notify\nExecStart={HELEN} run --no-audio\nEnvironment={variables} RUNTIME_DIRECTORY={helen.folder}/run"
+    )
+    manager.install(f"[Unit]\nRequires={base}\n[Service]\n{service}\n", name=name)
+    for order in ("restart the assistant", "stop base"):
+        assert helen.ask(order)["advisory"] == Phrase.WOULD_STOP_ME.advisory
