@@ -70,7 +70,8 @@ def polling(_split, _audio):
         with Hosts(folder / "ssh", manager.environment) as hosts, mock.patch.dict(os.environ, hosts.environment):
             servers = [hosts.add(host) for host in HOSTS]
             for size in (50, 500):
-                yield f"{size} units on 10 hosts: {asyncio.run(_sweeps(Settings(**_lab(services[:size])), hosts, folder))}"
+                settings = Settings(**_lab(services[:size]))
+                yield f"{size} units on 10 hosts: {asyncio.run(_sweeps(settings, hosts, folder))}"
 
             helen = Helen(folder, manager.environment, hosts.environment)
             local = {f"app {n}": systemd.unit(service) for n, service in enumerate(services[:50])}

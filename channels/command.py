@@ -57,6 +57,21 @@ def _lines(reply: r.Reply, at: float, logs: bool) -> list[str]:
             return _comments(joined(change_parts(change), at) for change in changes[:_MOST_ROWS])
         case r.Crashes(_, among):
             return _lines(among, at, logs)
+        case r.Ailment():
+            return _comments([telemetry(reply, at).text])
+        case r.Alarm(findings):
+            return _comments(telemetry(finding, at).text for finding in findings)
+        case r.Report(overview, jobs, changes, ailments):
+            sections = {
+                "wrong": [telemetry(item, at).text for item in overview.findings(at)],
+                "jobs": [telemetry(job, at).text for job in jobs],
+                f"changes {changes.period}": [joined(change_parts(c), at) for c in changes.changes[:_MOST_ROWS]],
+            } | ({"Helen": [telemetry(ailment, at).text for ailment in ailments]} if ailments else {})
+            indented = (
+                [f"{title}:{'' if rows else ' none'}", *(f"  {row}" for row in rows)]
+                for title, rows in sections.items()
+            )
+            return _comments([telemetry(reply, at).text, *(line for section in indented for line in section)])
         case r.Blocked(_, forbidden):
             return _touches(forbidden)
         case r.Abilities(abilities):

@@ -1,24 +1,60 @@
 """Finds sound devices by name. Their numbers change whenever something is plugged in."""
 
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from ctypes.util import find_library
 from itertools import product
 from types import ModuleType
 from typing import Any, Literal
+from weakref import WeakSet
 
+_MISSING = "PortAudio is missing: install the package libportaudio2"
 _USUAL_RATE = 48_000
 """What sound servers run at, whatever they advertise. Any other rate makes their blocks uneven."""
+_library = threading.Lock()
+"""PortAudio does not open, close or start again safely from two threads."""
+_streams = WeakSet[Any]()
 
 
 class AudioError(Exception):
     pass
 
 
+def require_portaudio() -> None:
+    """Without starting it, which waits for the sound server."""
+    if find_library("portaudio") is None:
+        raise AudioError(_MISSING)
+
+
 def portaudio() -> ModuleType:
     try:
         import sounddevice
     except OSError as error:
-        raise AudioError("PortAudio is missing: install the package libportaudio2") from error
+        raise AudioError(_MISSING) from error
     module: ModuleType = sounddevice
     return module
+
+
+def rescan() -> None:
+    """PortAudio lists the devices once, as it starts. Starting it again would close any stream that is open."""
+    with _library:
+        if all(stream.closed for stream in _streams):
+            sd = portaudio()
+            sd._terminate()
+            sd._initialize()
+
+
+@contextmanager
+def opened(kind: Literal["input", "output"], name: str | None, block_seconds: float, **options: Any) -> Iterator[Any]:
+    with _library:
+        stream = open_stream(kind, name, block_seconds, **options)
+    try:
+        stream.start()
+        yield stream
+    finally:
+        with _library:
+            stream.close()
 
 
 def open_stream(kind: Literal["input", "output"], name: str | None, block_seconds: float, **options: Any) -> Any:
@@ -35,7 +71,9 @@ def open_stream(kind: Literal["input", "output"], name: str | None, block_second
         (_USUAL_RATE, int(device["default_samplerate"])), (1, device[f"max_{kind}_channels"])
     ):
         try:
-            return stream(rate, round(rate * block_seconds), device["index"], channels, "float32", **options)
+            made = stream(rate, round(rate * block_seconds), device["index"], channels, "float32", **options)
+            _streams.add(made)
+            return made
         except sd.PortAudioError as error:
             problem = error
     raise AudioError(f"cannot open the {kind} device '{device['name']}': {problem}")

@@ -47,6 +47,7 @@ class Phrase(Enum):
     )
     NO_MAC = "I can't wake that machine, because the configuration has no MAC address for it.", "NO ACTION · no mac"
     NOT_SENT = "I could not send the wake-up packet. My log has the error.", "FAILED · wake-up packet"
+    NOTHING_TO_MUTE = "I see nothing wrong just now, so I muted nothing.", "NO ACTION · nothing to mute"
     NO_NOTES = "No folder of notes is set up.", "NO NOTES"
 
     def __init__(self, advisory: str, telemetry: str) -> None:

@@ -279,6 +279,61 @@ class OnScreen:
     replies: tuple["Reply", ...]
 
 
+@dataclass(frozen=True)
+class Ailment(_Checked):
+    """Something wrong with Helen herself."""
+
+    part: Literal["hearing", "alerts", "state file", "wall", "configuration"]
+    reading: Reading[str]
+    """The cause, which may quote a library."""
+
+
+@dataclass(frozen=True)
+class Alarm:
+    findings: tuple[Finding | Ailment, ...]
+    flapping: bool = False
+
+
+@dataclass(frozen=True)
+class Recovery(_Checked):
+    subjects: tuple[str, ...]
+    reading: Reading[object]
+    began: Reading[None]
+
+
+@dataclass(frozen=True)
+class Interrupted:
+    deed: Reading[Deed]
+
+
+@dataclass(frozen=True)
+class Silence:
+    subject: str | None
+    """None for everything."""
+    until: float
+
+
+@dataclass(frozen=True)
+class Silences:
+    silences: tuple[Silence, ...]
+    news: Literal["", "begun", "capped", "ended"] = ""
+    others: int = 0
+    """That still hold after these have ended."""
+
+
+@dataclass(frozen=True)
+class Report:
+    overview: Overview
+    jobs: tuple[Status, ...]
+    changes: Changes
+    ailments: tuple[Ailment, ...] = ()
+    missed: Reading[None] | None = None
+    """When it was due, if it is late."""
+
+    def jobs_that_ran(self, at: float) -> int:
+        return sum(status.state(at) is State.FINISHED for status in self.jobs)
+
+
 Reply = (
     Standing
     | Status
@@ -309,6 +364,12 @@ Reply = (
     | Quote
     | NotesSearched
     | OnScreen
+    | Ailment
+    | Alarm
+    | Recovery
+    | Interrupted
+    | Silences
+    | Report
 )
 
 
@@ -327,6 +388,12 @@ def oldest_reading(reply: Reply) -> Reading[object] | None:
             return reply.reading
         case Overview(statuses, outages):
             return oldest([*(status.reading for status in statuses), *(outage.reading for outage in outages)])
+        case Ailment() | Recovery():
+            return reply.reading
+        case Report(overview):
+            return oldest_reading(overview)
+        case Alarm(findings):
+            return oldest(finding.reading for finding in findings)
         case Result(outcome):
             return outcome.after
         case PostMortem(status, death):

@@ -1,12 +1,10 @@
-"""Where alerts go: the log, and any message services through Apprise."""
+"""Hands one alert to one message service, through Apprise."""
 
-import asyncio
 import logging
-from collections.abc import Sequence
 
-from channels.text import Alert, one_line
+from channels.alert import Severity
+from channels.text import Alert
 
-log = logging.getLogger(__name__)
 # Apprise's own messages can quote a URL, and with it a token.
 logging.getLogger("apprise").disabled = True
 
@@ -17,15 +15,9 @@ def accepts(url: str) -> bool:
     return bool(apprise.Apprise().add(url))
 
 
-async def send(alert: Alert, urls: Sequence[str]) -> None:
-    log.warning("alert: %s", one_line(alert.text))
-    for number, url in enumerate(urls, 1):
-        if not await asyncio.to_thread(_deliver, alert, url):
-            log.error("alert not delivered to URL %d of alerts.urls", number)
-
-
-def _deliver(alert: Alert, url: str) -> bool:
+def deliver(alert: Alert, severity: Severity, url: str) -> bool:
+    """Blocks until the service has taken it, or has not."""
     import apprise
 
     service = apprise.Apprise()
-    return bool(service.add(url) and service.notify(alert.text, "Helen", "failure", body_format="text"))
+    return bool(service.add(url) and service.notify(alert.text, "Helen", severity, body_format="text"))

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import hashlib
 from collections import OrderedDict
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +25,7 @@ class Speaker:
         self._voice, self.output, self._cache = voice, output, cache
         self._recent: OrderedDict[str, Samples] = OrderedDict()
 
-    async def say(self, advisory: Advisory) -> None:
+    async def say(self, advisory: Advisory, on_first_sound: Callable[[], None] = lambda: None) -> None:
         if not isinstance(advisory, Advisory):
             raise TypeError(f"the speaker takes an Advisory, and not {type(advisory).__name__}")
         pause = 0.0
@@ -36,6 +37,8 @@ class Speaker:
             if len(self._recent) > _REMEMBERED_CLAUSES:
                 self._recent.popitem(last=False)
             self.output.play(np.concatenate([silence(pause, self._voice.rate), sound]), self._voice.rate)
+            if not pause:
+                on_first_sound()
             pause = _PAUSE_SECONDS.get(clause[-1], _SENTENCE_PAUSE_SECONDS)
         await self.output.finish()
 

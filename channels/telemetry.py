@@ -15,6 +15,13 @@ from units.reading import Reading
 from units.vitals import Vitals
 
 _OUTAGES = {"unreachable": "UNREACHABLE", "fence": "FENCE OUT OF DATE", "unread": "UNKNOWN"}
+_AILMENTS = {
+    "hearing": "DEAF",
+    "alerts": "ALERTS FAILING",
+    "state file": "STATE FILE",
+    "wall": "NO WALL",
+    "configuration": "RELOAD REFUSED",
+}
 
 
 @dataclass(frozen=True)
@@ -46,11 +53,11 @@ def parts(reply: r.Reply, at: float) -> list[Part]:
         case r.Outage(host, sort, reading, hides, last_seen):
             seen = Aged(last_seen, "last seen") if last_seen else "never seen" if sort == "unreachable" else ""
             return [host.name, _OUTAGES[sort], reading.value.cause, _units(len(hides)), seen, Aged(reading)]
-        case r.Overview(statuses):
+        case r.Overview():
             oldest, found = r.oldest_reading(reply), reply.findings(at)
             if oldest is None:
                 return ["UNKNOWN", "no units"]
-            well = f"{sum(status.is_well(at) for status in statuses)}/{len(statuses)} well"
+            well = _well(reply, at)
             return ["ATTENTION" if found else "OK", well, *(brief(item, at) for item in found[:3]), Aged(oldest)]
         case r.DiskSpace(host, reading):
             disks = [f"{d.mount} {d.percent_full}%" for d in reading.value.disks[:4] if not reading.is_stale(at)]
@@ -109,6 +116,25 @@ def parts(reply: r.Reply, at: float) -> list[Part]:
             return ["note", reading.value.file, Aged(reading)]
         case r.NotesSearched(found, indexed, skipped):
             return ["" if found else "NO MATCH", f"{indexed} notes", f"{len(skipped)} skipped"]
+        case r.Ailment(part, reading):
+            return [_AILMENTS[part], reading.value, Aged(reading)]
+        case r.Alarm(findings, flapping):
+            more = f"+{len(findings) - 1} more" if findings[1:] else ""
+            return ["FLAPPING" if flapping else "", *parts(findings[0], at), more]
+        case r.Recovery(subjects, reading, began):
+            more = f" +{len(subjects) - 5}" if subjects[5:] else ""
+            return [", ".join(subjects[:5]) + more, "RECOVERED", Aged(began, "fault from"), Aged(reading)]
+        case r.Interrupted(deed):
+            return ["INTERRUPTED", *deed_parts(deed)]
+        case r.Silences(silences, news):
+            left = (f" {terse_span(max(s.until - at, 0) + 0.4)} left" * (news != "ended") for s in silences)
+            each = [f"{silence.subject or 'all'}{text}" for silence, text in zip(silences, left, strict=True)]
+            return ["UNMUTED" if news == "ended" else "MUTED", *(each or ["nothing"])]
+        case r.Report(overview, missed=missed):
+            late: list[Part] = ["LATE", Aged(missed, "due")] if missed else []
+            oldest = r.oldest_reading(overview)
+            verdict = "GREEN" if overview.is_well(at) else "RED"
+            return ["REPORT", *late, verdict, _well(overview, at), Aged(oldest) if oldest else ""]
         case r.OnScreen():
             return [Phrase.ON_SCREEN.telemetry]
         case _:
@@ -151,6 +177,10 @@ def change_parts(reading: Reading[r.Change]) -> list[Part]:
     change = reading.value
     crashes = f"{change.crashes} crashes" if change.crashes > 1 else ""
     return [change.subject, change.state.upper(), change.cause, crashes, Aged(reading)]
+
+
+def _well(overview: r.Overview, at: float) -> str:
+    return f"{sum(status.is_well(at) for status in overview.statuses)}/{len(overview.statuses)} well"
 
 
 def _units(number: int) -> str:

@@ -3,22 +3,23 @@
 import asyncio
 import logging
 import secrets
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass, field
 
-from channels import sender
-from channels.alert import alert
 from channels.command import command
 from channels.phrases import Phrase
-from channels.replies import Abilities, GaveUp, Left, Proposal, Reply, Result, Standing, Which, is_interim
-from channels.telemetry import telemetry
-from helen.config import Settings
+from channels.replies import Abilities, Left, Proposal, Reply, Result, Standing, Which, is_interim
+from channels.telemetry import parts, telemetry
+from channels.wall import view
 from helen.gate.decision import Route
 from helen.gate.dialogue import Dialogue, Turn
-from helen.gate.gate import Context, Gate
+from helen.gate.gate import Context
 from helen.gate.words import words
 from helen.handlers import TABLE, recall
 from helen.handlers.capability import Call, Lab
+from helen.metrics import Metrics
+from helen.record.deeds import Entry
+from helen.startup import Setup
 from units.action import Verdict
 from units.reading import Reading, now
 
@@ -26,6 +27,8 @@ log = logging.getLogger(__name__)
 Emit = Callable[[Reply], None]
 _HANDLERS = {capability.intent.name: capability.handle for capability in TABLE}
 _ABOUT_THE_LAST_REPLY = (recall.REPEAT.intent, recall.AGE.intent, recall.SHOW.intent)
+_WRITE_AFTER_SECONDS = 0.5
+"""So that the reply is on its way before the disk is waited for."""
 
 
 @dataclass
@@ -34,6 +37,7 @@ class _Source:
     dialogue: Dialogue
     last_said: list[Reply] = field(default_factory=list)
     last_context: Context = field(default_factory=Context)
+    asked: Proposal | None = None
 
 
 @dataclass(frozen=True)
@@ -44,15 +48,33 @@ class Exchange:
 
 
 class Assistant:
-    def __init__(self, gate: Gate, lab: Lab, settings: Settings) -> None:
-        self._gate, self.lab, self._settings = gate, lab, settings
-        self._sources: dict[str, _Source] = {}
+    def __init__(self, lab: Lab, setup: Setup, metrics: Metrics) -> None:
+        self.metrics = metrics
+        self.exchange: Reading[view.Exchange] | None = None
+        """The last that was meant for her."""
         self.on_screen: Reading[Reply] | None = None
         """The last reply with something on the command channel."""
+        self.on_reply: Emit = lambda _: None
+        self.on_change: Callable[[], None] = lambda: None
         self._tasks: set[asyncio.Task[None]] = set()
+        self._writing: asyncio.TimerHandle | None = None
+        self.configure(lab, setup)
+
+    def configure(self, lab: Lab, setup: Setup) -> None:
+        """Every dialogue begins again, so nothing that was proposed under the old rules can be confirmed."""
+        self.lab, self._gate, self._settings = lab, setup.gate, setup.settings
+        self._sources: dict[str, _Source] = {}
 
     def context(self, source: str) -> Context:
-        return self._source(source).dialogue.context(now())
+        """A room's listening thread calls this, so it changes nothing."""
+        known = self._sources.get(source)
+        return known.dialogue.context(now()) if known else Context()
+
+    def pending(self) -> tuple[Proposal, float] | None:
+        still_open = (
+            (s.asked, asked[1]) for s in self._sources.values() if s.asked and (asked := s.dialogue.pending(now()))
+        )
+        return max(still_open, key=lambda question: question[1], default=None)
 
     def hear(
         self,
@@ -65,59 +87,84 @@ class Assistant:
         doubtful: bool = False,
     ) -> Exchange:
         """Decides at once and answers in the background, so that an action outlives whoever asked for it."""
-        here, began, identifier = self._source(source), now(), secrets.token_hex(3)
+        here = self._sources.setdefault(source, _Source(source, Dialogue(self._gate)))
+        began, identifier = now(), secrets.token_hex(3)
         here.last_context = here.last_context if revises else here.dialogue.context(began)
         turn = here.dialogue.take(text, began, here.last_context if revises else None, doubtful)
-        decision = turn.decision
-        log.info(
-            "%s gate %.1f ms: %s, %s (%s)", identifier, (now() - began) * 1000, source, decision.route, decision.rule
-        )
-        return Exchange(identifier, turn, self._spawn(self._answer(identifier, here, turn, addressed, emit)))
+        self.hop(identifier, "gate", now() - began, f"{source}, {turn.decision.route} ({turn.decision.rule})")
+        self.metrics.routed(turn.decision.route)
+        task = asyncio.create_task(self._answer(identifier, here, turn, addressed, emit))
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return Exchange(identifier, turn, task)
+
+    def hop(self, identifier: str, name: str, seconds: float, detail: str = "", level: int = logging.INFO) -> None:
+        self.metrics.hops.labels(name).observe(seconds)
+        log.log(level, "%s %s %.1f ms%s", identifier, name, seconds * 1000, f": {detail}" if detail else "")
 
     def withdraw(self, source: str) -> None:
-        self._source(source).dialogue.withdraw()
+        if source in self._sources:
+            self._sources[source].dialogue.withdraw()
+            self.on_change()
 
     async def close(self) -> None:
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
-
-    def _source(self, name: str) -> _Source:
-        if name not in self._sources:
-            self._sources[name] = _Source(name, Dialogue(self._gate))
-        return self._sources[name]
-
-    def _spawn(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
-        return task
+        if self._writing:
+            self._writing.cancel()
 
     async def _answer(self, identifier: str, source: _Source, turn: Turn, addressed: bool, emit: Emit) -> None:
-        began, said, requests = now(), list[Reply](), turn.decision.requests
+        began, said, decision = now(), list[Reply](), turn.decision
+        is_hers = addressed or bool(decision.requests) or decision.route is Route.CONFIRM or decision.rule == "no"
+        recalls = any(request.intent in _ABOUT_THE_LAST_REPLY for request in decision.requests)
         try:
             async for reply in self._replies(source, turn, addressed):
+                hop = "action" if isinstance(reply, Result) and not recalls else "reply"
                 said = [*(earlier for earlier in said if not is_interim(earlier)), reply]
-                if not any(request.intent in _ABOUT_THE_LAST_REPLY for request in requests):
+                if not recalls:
                     source.last_said = said
                     self._follow_through(source, turn, reply)
                 emit(reply)
+                self.hop(identifier, hop, now() - began, telemetry(reply, now()).text, _level(reply))
                 if command(reply, now()):
                     self.on_screen = Reading(reply, now())
-                log.info("%s reply %.1f ms: %s", identifier, (now() - began) * 1000, telemetry(reply, now()).text)
+                if is_hers:
+                    self.exchange = Reading(view.Exchange(decision.heard, tuple(said)), began)
+                self.on_change()
         except Exception:
             log.exception("%s failed", identifier)
-            emit(Standing(Phrase.BROKE))
-        if addressed and turn.decision.route in (Route.NEVER, Route.UNWIRED):
-            await asyncio.sleep(0.05)  # the reply leaves before the disk is waited for
-            self.lab.record.deeds.refuse(turn.decision)
-            self.lab.record.database.flush()
+            said = [Standing(Phrase.BROKE)]
+            emit(said[0])
+        finally:
+            if is_hers:
+                self._write_down(identifier, source, turn, began, said)
 
     def _follow_through(self, source: _Source, turn: Turn, reply: Reply) -> None:
         if isinstance(reply, Proposal):
+            source.asked = reply
             source.dialogue.propose(turn, now())
-        elif isinstance(reply, GaveUp) or (isinstance(reply, Result) and reply.outcome.verdict is Verdict.UNKNOWN):
-            self._spawn(sender.send(alert(reply, now()), self._settings.alerts.urls))
+        self.metrics.follow(reply)
+        self.on_reply(reply)
+
+    def _write_down(self, identifier: str, source: _Source, turn: Turn, began: float, said: list[Reply]) -> None:
+        record, decision = self.lab.record, turn.decision
+        if decision.route in (Route.NEVER, Route.UNWIRED):
+            record.deeds.refuse(decision)
+        verb, unit = (turn.confirmed.verb, turn.confirmed.unit) if turn.confirmed else (decision.verb, decision.unit)
+        found = " · ".join(
+            part for reply in said[-1:] for part in parts(reply, now()) if part and isinstance(part, str)
+        )
+        stamp = record.database.stamp(began)
+        record.deeds.answered(
+            Entry(stamp, identifier, source.name, decision.route, verb, unit.name if unit else None, found)
+        )
+        if self._writing is None:
+            self._writing = asyncio.get_running_loop().call_later(_WRITE_AFTER_SECONDS, self._write)
+
+    def _write(self) -> None:
+        self._writing = None
+        self.lab.record.database.flush()
 
     async def _replies(self, source: _Source, turn: Turn, addressed: bool) -> AsyncIterator[Reply]:
         decision = turn.decision
@@ -166,3 +213,8 @@ class Assistant:
                 return Standing(Phrase.CANNOT_CALL_BACK if self.lab.actor.under_way else Phrase.ACKNOWLEDGED)
             case _:
                 return Standing(Phrase.NO_CONVERSATION)
+
+
+def _level(reply: Reply) -> int:
+    went_badly = isinstance(reply, Result) and reply.outcome.verdict is not Verdict.VERIFIED
+    return logging.WARNING if went_badly or reply == Standing(Phrase.NEVER) else logging.INFO

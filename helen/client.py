@@ -4,7 +4,7 @@ import json
 import os
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -23,24 +23,30 @@ def address(file: Path) -> Iterator[str]:
         os.close(directory)
 
 
+def connect(file: Path, message: dict[str, str], patience_seconds: float = _FIRST_ANSWER_SECONDS) -> socket.socket:
+    connection = socket.socket(socket.AF_UNIX)
+    connection.settimeout(patience_seconds)
+    try:
+        with address(file) as path:
+            connection.connect(path)
+        # Nothing is sent until the daemon has greeted, so a frozen one cannot act on it later.
+        if not connection.recv(3):
+            raise ConnectionResetError(0, "it closed the connection")
+        connection.sendall(json.dumps(message).encode() + b"\n")
+    except OSError as error:
+        connection.close()
+        raise NoDaemonError(
+            f"No daemon answers at {file} ({error.strerror or 'timed out'}). Start one with `helen run`."
+        ) from error
+    connection.settimeout(None)
+    return connection
+
+
 def request(file: Path, message: dict[str, str]) -> Iterator[dict[str, Any]]:
-    with socket.socket(socket.AF_UNIX) as connection, connection.makefile("rb") as lines:
-        connection.settimeout(_FIRST_ANSWER_SECONDS)
-        try:
-            with address(file) as path:
-                connection.connect(path)
-            # Nothing is sent until the daemon has greeted, so a frozen one cannot act on it later.
-            if not lines.readline():
-                raise ConnectionResetError(0, "it closed the connection")
-            connection.sendall(json.dumps(message).encode() + b"\n")
-        except OSError as error:
-            raise NoDaemonError(
-                f"No daemon answers at {file} ({error.strerror or 'timed out'}). Start one with `helen run`."
-            ) from error
-        connection.settimeout(None)
-        for line in lines:
+    with connect(file, message) as connection, connection.makefile("rb") as lines, suppress(ConnectionError):
+        for line in (line for line in lines if line.endswith(b"\n")):
             answer = json.loads(line)
             yield answer
-            if answer.get("final"):
+            if "final" in answer:
                 return
     raise HelenError("The daemon stopped before its final reply. If an action was under way, its outcome is unknown.")

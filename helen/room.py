@@ -1,15 +1,17 @@
 """One room: a microphone, a speaker, and the dialogue between them."""
 
 import asyncio
+import contextlib
 import logging
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 
 from channels.advisory import advisory
 from channels.devices import AudioError
 from channels.phrases import Phrase
 from channels.replies import Proposal, Reply, Standing, Which, is_owed
-from channels.sound import RATE
+from channels.sound import RATE, Samples
 from channels.speaker import Speaker
 from helen import memory
 from helen.assistant import Assistant
@@ -19,11 +21,15 @@ from helen.hearing.listener import Event, Said, Signal
 from helen.hearing.microphone import Microphone
 from helen.hearing.own_words import OwnWords
 from helen.rehearsal import likely_replies
+from helen.threads import abandonable
 from units.reading import now
 
 log = logging.getLogger(__name__)
 _OUTPUT_IDLE_SECONDS = 10.0
 _REOPEN_SECONDS = 1.0
+_UNASKED = "alert"
+STUCK_SECONDS = 45.0
+"""Room for a large model on a small machine."""
 Observer = Callable[[Said | Reply], None]
 
 
@@ -37,10 +43,12 @@ class Room:
         speaker: Speaker,
         echo: Echo,
         observer: Observer,
+        changed: Callable[[], None] = lambda: None,
     ) -> None:
         self._name, self._assistant, self._microphone, self._speaker = name, assistant, microphone, speaker
-        self._echo, self._observer = echo, observer
-        self._listener = ears.listener(lambda: assistant.context(name))
+        self._echo, self._observer, self._changed = echo, observer, changed
+        self._listener = self._next_listener = ears.listener(lambda: assistant.context(name))
+        self._beat, self._attending = time.monotonic(), False
         self._own_words = OwnWords()
         self._unspoken: asyncio.Queue[tuple[str, Reply] | None] = asyncio.Queue()
         self._speaking: asyncio.Task[None] | None = None
@@ -56,12 +64,29 @@ class Room:
         loop = asyncio.get_running_loop()
         try:
             async with asyncio.TaskGroup() as group:
-                group.create_task(asyncio.to_thread(self._listen, loop))
+                group.create_task(abandonable(lambda: self._listen(loop)))
                 group.create_task(self._rehearse())
                 await self._speak()
         finally:
             self._stopped.set()
             self._speaker.output.close()
+
+    @property
+    def activity(self) -> str:
+        if self._speaking and not self._speaking.done():
+            return "speaking"
+        return "thinking" if self._attending or (self._answering and not self._answering.done()) else "listening"
+
+    def is_stuck(self) -> bool:
+        # Not on the boot clock, by which a suspend would look like a hang.
+        return time.monotonic() - self._beat > STUCK_SECONDS
+
+    def use(self, ears: Ears) -> None:
+        """From the end of whatever is being said now."""
+        self._next_listener = ears.listener(lambda: self._assistant.context(self._name))
+
+    def announce(self, reply: Reply) -> None:
+        self._unspoken.put_nowait((_UNASKED, reply))
 
     async def answered(self) -> None:
         """Returns when the last sentence's replies have all been spoken."""
@@ -70,27 +95,41 @@ class Room:
         await self._unspoken.join()
 
     def _listen(self, loop: asyncio.AbstractEventLoop) -> None:
+        def tell(work: Callable[..., None], *arguments: object) -> None:
+            with contextlib.suppress(RuntimeError):  # the loop has closed
+                loop.call_soon_threadsafe(work, *arguments)
+
         while not self._stopped.is_set():
             try:
                 self._microphone.open()
-                sound = self._microphone.read(True)
-                loop.call_soon_threadsafe(self._set_deaf, None)
+                last, eager = None, True
                 while not self._stopped.is_set():
-                    self._clock_offset = now() - self._listener.position - len(sound) / RATE
-                    for event in self._listener.feed(self._echo.remove(sound)):
-                        if isinstance(event, Said):
-                            if self._own_words.explain(event, self._echo.lag_seconds):
-                                continue
-                            self._listener.stop_listening()
-                        loop.call_soon_threadsafe(self._on, event)
-                    sound = self._microphone.read(self._listener.busy or self._echo.active)
+                    self._beat = time.monotonic()
+                    for event in self._hear(self._microphone.read(eager)):
+                        tell(self._on, event)
+                    eager = self._listener.busy or self._echo.active
+                    if last != (last := (self._microphone.is_blank(), self._listener.attending)):
+                        tell(self._set_state, "the microphone sends only zeros" if last[0] else None, last[1])
             except AudioError as error:
-                loop.call_soon_threadsafe(self._set_deaf, str(error))
-                self._stopped.wait(_REOPEN_SECONDS)
+                tell(self._set_state, str(error), False)
             finally:
                 self._microphone.close()
+            self._beat = time.monotonic()
+            self._stopped.wait(_REOPEN_SECONDS)
 
-    def _set_deaf(self, cause: str | None) -> None:
+    def _hear(self, sound: Samples) -> Iterator[Event]:
+        if self._next_listener is not self._listener and not self._listener.attending:
+            self._next_listener.position = self._listener.position
+            self._listener = self._next_listener
+        self._clock_offset = now() - self._listener.position - len(sound) / RATE
+        for event in self._listener.feed(self._echo.remove(sound)):
+            if isinstance(event, Said):
+                if self._own_words.explain(event, self._echo.lag_seconds):
+                    continue
+                self._listener.stop_listening()
+            yield event
+
+    def _set_state(self, cause: str | None, attending: bool) -> None:
         if cause != self.deaf:
             log.log(
                 logging.ERROR if cause else logging.INFO,
@@ -98,8 +137,9 @@ class Room:
                 self._name,
                 f"deaf: {cause}" if cause else "listening",
             )
-        self.deaf = cause
+        self.deaf, self._attending = cause, attending
         self.opened.set()
+        self._changed()
 
     def _on(self, event: Event) -> None:
         try:
@@ -133,7 +173,9 @@ class Room:
             doubtful=heard.doubtful,
         )
         self._exchange, self._answering = exchange.id, exchange.finished
-        log.info("%s hearing %.0f ms", exchange.id, (now() - self._clock_offset - said.ended) * 1000)
+        self._assistant.hop(exchange.id, "hearing", max(now() - self._clock_offset - said.ended, 0))
+        if heard.addressed and said.revises is None:
+            self._assistant.metrics.wakes.labels("accepted").inc()
 
     def _interrupt(self) -> None:
         self._drop_unheard_question()
@@ -157,20 +199,29 @@ class Room:
                     self._speaker.output.close()
                 continue
             # An answer that has been overtaken is dropped. An outcome is owed, however late it comes.
-            if item and (item[0] == self._exchange or is_owed(item[1])):
-                self._speaking = asyncio.create_task(self._say(item[1]))
+            if item and item[0] == _UNASKED and self._is_in_dialogue():
+                # A yes after it could be taken for an answer to it.
+                asyncio.get_running_loop().call_later(1, self._unspoken.put_nowait, item)
+            elif item and (item[0] in (self._exchange, _UNASKED) or is_owed(item[1])):
+                self._speaking = asyncio.create_task(self._say(*item))
+                self._changed()
                 await asyncio.wait([self._speaking])
+                self._changed()
                 memory.give_back()
             self._unspoken.task_done()
 
-    async def _say(self, reply: Reply) -> None:
+    def _is_in_dialogue(self) -> bool:
+        return self._attending or self._assistant.context(self._name).confirming
+
+    async def _say(self, identifier: str, reply: Reply) -> None:
         # Rendered only now, so that the age is the one at the time of speaking.
         words = advisory(reply, now())
         if words is None:
             return
         self._own_words.begin(words.text, self._listener.position)
         try:
-            await self._speaker.say(words)
+            began = now()
+            await self._speaker.say(words, lambda: self._assistant.hop(identifier, "speech", now() - began))
         except AudioError as error:
             log.error("%s: cannot speak: %s", self._name, error)
             self._drop_unheard_question()

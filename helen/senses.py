@@ -1,11 +1,9 @@
 """The loaded models, and the rooms that are made with them."""
 
 import asyncio
-import threading
 from collections.abc import Callable
-from concurrent.futures import Future
-from dataclasses import dataclass
-from typing import Self, TypeVar
+from dataclasses import dataclass, replace
+from typing import Self
 
 from channels.playback import DeviceOutput, Output
 from channels.speaker import Speaker
@@ -19,8 +17,7 @@ from helen.hearing.microphone import DeviceMicrophone
 from helen.hearing.whisper.model import default_threads
 from helen.room import Observer, Room
 from helen.startup import Setup
-
-T = TypeVar("T")
+from helen.threads import abandonable
 
 
 @dataclass(frozen=True)
@@ -33,18 +30,29 @@ class Senses:
     async def load(cls, setup: Setup) -> Self:
         memory.share_one_heap()
         ears, voice = await asyncio.gather(
-            _abandonable(lambda: Ears(setup.settings, setup.catalogue, setup.gate)), _abandonable(lambda: _voice(setup))
+            abandonable(lambda: Ears(setup.settings, setup.catalogue, setup.gate)), abandonable(lambda: _voice(setup))
         )
         memory.give_back()
         return cls(setup, ears, voice)
 
+    async def adapted(self, setup: Setup) -> "Senses":
+        old, new = self.setup.settings, setup.settings
+        if (old.hearing, old.speech) != (new.hearing, new.speech):
+            return await self.load(setup)
+        ears = await abandonable(lambda: self.ears.adapted(new, setup.catalogue, setup.gate))
+        return replace(self, setup=setup, ears=ears)
+
+    def fits_the_room_of(self, other: "Senses") -> bool:
+        return self.voice is other.voice and self.setup.settings.audio == other.setup.settings.audio
+
     def speaker(self, output: Output) -> Speaker:
         return Speaker(self.voice, output, paths.cache() / "speech")
 
-    def real_room(self, assistant: Assistant, observer: Observer) -> Room:
+    def real_room(self, assistant: Assistant, observer: Observer, changed: Callable[[], None]) -> Room:
         audio, echo = self.setup.settings.audio, Echo()
         speaker = self.speaker(DeviceOutput(audio.output, audio.lead_in, echo.played))
-        return Room("room", assistant, self.ears, DeviceMicrophone(audio.input), speaker, echo, observer)
+        microphone = DeviceMicrophone(audio.input, audio.deaf_on_zeros)
+        return Room("room", assistant, self.ears, microphone, speaker, echo, observer, changed)
 
 
 def _voice(setup: Setup) -> Voice:
@@ -53,18 +61,3 @@ def _voice(setup: Setup) -> Voice:
         return Voice(file, setup.settings.hearing.threads or default_threads())
     except Exception as error:  # onnxruntime's errors share no base
         raise HelenError(f"Cannot load the voice {file}: {error}") from error
-
-
-async def _abandonable(work: Callable[[], T]) -> T:
-    """In a thread that the process does not wait for, so that a long download cannot hold up a stop."""
-    result: Future[T] = Future()
-    result.set_running_or_notify_cancel()
-
-    def run() -> None:
-        try:
-            result.set_result(work())
-        except Exception as error:
-            result.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return await asyncio.wrap_future(result)

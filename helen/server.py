@@ -2,10 +2,9 @@
 
 import asyncio
 import contextlib
-import fcntl
 import json
 import os
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from pathlib import Path
 
 from channels.advisory import advisory
@@ -13,9 +12,10 @@ from channels.command import command
 from channels.replies import GaveUp, Proposal, Reply, Result, is_interim
 from channels.telemetry import telemetry
 from channels.text import Advisory, Command, Telemetry
-from channels.wording import terse_age
+from channels.wall import terminal
 from helen.assistant import Assistant
 from helen.client import address
+from helen.daemon import Daemon
 from helen.errors import HelenError
 from units.reading import now
 
@@ -25,23 +25,8 @@ Send = Callable[[Message], None]
 _REQUEST_SECONDS = 5.0
 
 
-@contextlib.contextmanager
-def only_daemon(socket_file: Path) -> Iterator[None]:
-    try:
-        socket_file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = socket_file.with_suffix(".lock").open("w")
-    except OSError as error:
-        raise HelenError(f"Cannot use {socket_file.parent} for the socket: {error.strerror}.") from error
-    with lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise HelenError(f"Another Helen is already running on {socket_file}.") from None
-        yield
-
-
 @contextlib.asynccontextmanager
-async def serving(file: Path, assistant: Assistant, headline: Callable[[], str]) -> AsyncIterator[None]:
+async def serving(file: Path, daemon: Daemon) -> AsyncIterator[None]:
     async def serve(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         def send(message: Message) -> None:
             if not writer.is_closing():
@@ -51,15 +36,27 @@ async def serving(file: Path, assistant: Assistant, headline: Callable[[], str])
             send({})
             match json.loads(await asyncio.wait_for(reader.readline(), _REQUEST_SECONDS)):
                 case {"ask": str(text)}:
-                    await _ask(assistant, text, send)
+                    await _ask(daemon.assistant, text, send)
                 case {"read": "status"}:
-                    send(await _status(assistant, headline))
+                    send({"final": await _status(daemon)})
+                case {"read": "report"}:
+                    report = daemon.reporter.on_request(await daemon.poller.overview())
+                    send({"final": {"well": report.overview.is_well(now())} | rendered([report])})
+                case {"read": "wall"}:
+                    await daemon.terminal_feed.serve(reader, writer)
+                case {"do": "write"}:
+                    daemon.assistant.lab.record.database.flush()
+                    send({"final": {}})
+                case {"do": "reload"}:
+                    send({"final": await _reload(daemon)})
 
-    file.unlink(missing_ok=True)
     mask = os.umask(0o177)
     try:
+        file.unlink(missing_ok=True)
         with address(file) as path:
             server = await asyncio.start_unix_server(serve, path)
+    except OSError as error:
+        raise HelenError(f"Cannot make the socket {file}: {error.strerror}. Set XDG_RUNTIME_DIR.") from error
     finally:
         os.umask(mask)
     try:
@@ -112,9 +109,18 @@ def _outcome(reply: Reply) -> str | None:
             return None
 
 
-async def _status(assistant: Assistant, headline: Callable[[], str]) -> Message:
-    overview = await assistant.lab.poller.overview()
-    at = now()
+async def _reload(daemon: Daemon) -> Message:
+    try:
+        await daemon.reload()
+    except HelenError as error:
+        return {"error": str(error)}
+    return {"units": len(daemon.setup.catalogue.units)}
+
+
+async def _status(daemon: Daemon) -> Message:
+    await daemon.poller.overview()
+    scene, at = daemon.scene(), now()
+    overview, view = scene.overview, daemon.viewer.view(scene, at, logs=True)
     units = [
         {
             "unit": status.unit.name,
@@ -125,7 +131,14 @@ async def _status(assistant: Assistant, headline: Callable[[], str]) -> Message:
         }
         for status in overview.worst_first(at)
     ]
-    shown = assistant.on_screen
-    screen = shown and (text := command(shown.value, at)) and f"# shown {terse_age(shown, at)}\n{text.text}"
-    well = overview.is_well(at)
-    return {"final": {"well": well, "telemetry": headline(), "units": units, "command": screen}}
+    return {
+        "well": overview.is_well(at),
+        "telemetry": daemon.headline(),
+        "hearing": scene.hearing,
+        "findings": [telemetry(found, at).text for found in overview.findings(at)],
+        "ailments": [telemetry(ailment, at).text for ailment in scene.ailments],
+        "units": units,
+        "command": view["helen"].get("command", {}).get("text"),
+        "wall": daemon.wall.url,
+        "lines": terminal.lines(view, at),
+    }

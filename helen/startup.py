@@ -19,6 +19,10 @@ class Setup:
     catalogue: Catalogue
     gate: Gate
 
+    def again(self) -> "Setup":
+        """With no file before, it looks for one now."""
+        return load(self.file)
+
 
 def load(given: Path | None) -> Setup:
     file = config.find(given)

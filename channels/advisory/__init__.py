@@ -5,7 +5,7 @@ from pathlib import PurePath
 from typing import assert_never
 
 from channels import replies as r
-from channels.advisory import actions, machines, past, states
+from channels.advisory import actions, machines, news, past, states
 from channels.advisory.actions import DOING
 from channels.advisory.brevity import fit
 from channels.phrases import UNVERIFIED, Phrase
@@ -31,6 +31,8 @@ def more(reply: r.Reply, at: float) -> r.Reply | None:
             return r.Status(outcome.action.unit, outcome.after, "detail")
         case r.Proposal(action):
             return r.Advice(action, "cost")
+        case r.Report(overview, _, changes):
+            return changes if overview.is_well(at) else overview
         case r.ModelWords(rest=rest) if rest:
             text, rest = split_at(rest, MAX_SPOKEN_WORDS - len(UNVERIFIED.split()))
             return r.ModelWords(text, rest=rest)
@@ -105,6 +107,18 @@ def _words(reply: r.Reply, at: float) -> str:
             return _quote(reply, at)
         case r.NotesSearched():
             return _searched(reply)
+        case r.Ailment():
+            return news.ailment(reply, at)
+        case r.Alarm():
+            return news.alarm(reply, at)
+        case r.Recovery():
+            return news.recovery(reply, at)
+        case r.Interrupted(deed):
+            return past.history(r.History((deed,), ""), at)
+        case r.Silences():
+            return news.silences(reply, at)
+        case r.Report():
+            return news.report(reply, at)
         case r.OnScreen():
             return Phrase.ON_SCREEN.advisory
         case _:

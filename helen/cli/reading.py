@@ -2,21 +2,27 @@
 
 import json
 from argparse import Namespace
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import asdict
 from datetime import UTC, datetime
 from importlib import import_module, metadata
 
 from channels.command import command
 from channels.replies import Abilities
+from channels.text import one_line
 from channels.wording import count
 from helen import config, paths, startup
+from helen.client import connect
+from helen.config import secret
+from helen.errors import HelenError
 from helen.handlers import offered
 from helen.owner.names import sound_alikes
 from helen.record import Record
 from units.reach import reach
 from units.reading import now
 from units.runner import for_a_person
+
+_HISTORY_WORDS = {"confirm": "said yes", "cancel": "said no", "action": "ran", "conversation": "talked"}
 
 
 def version(_: Namespace) -> None:
@@ -33,6 +39,9 @@ def check(arguments: Namespace) -> None:
         print(f"There is no {paths.default_config()}, so Helen watches this machine read-only.")
         return
     settings = config.read(file)
+    for section, given in ((settings.alerts, settings.alerts.urls), (settings.wall, [settings.wall.token or ""])):
+        if not any(map(secret.needs_systemd, given)):
+            section.revealed()
     changeable = sum(bool(unit.allow) for unit in settings.units.values())
     print(f"{file} is valid: {count(len(settings.units), 'unit')}, {changeable} of them with `allow`.")
     for first, second in sound_alikes(settings.catalogue()):
@@ -49,8 +58,32 @@ def capabilities(arguments: Namespace) -> None:
         print(listing.text, "\n# Every command that she can run:", *commands, sep="\n")
 
 
+def _record() -> "closing[Record]":
+    with suppress(HelenError), connect(paths.socket_file(), {"do": "write"}, 1) as daemon, suppress(OSError):
+        daemon.settimeout(2)
+        daemon.recv(100)  # it has written what it was holding back
+    return closing(Record(paths.state_file(), only_reading=True))
+
+
+def history(arguments: Namespace) -> None:
+    with _record() as record:
+        entries = record.deeds.history(min(arguments.last, 2**62) or -1)
+    for entry in entries:
+        when = datetime.fromtimestamp(entry.at, UTC).astimezone()
+        if arguments.json:
+            print(json.dumps(asdict(entry) | {"at": when.isoformat(timespec="seconds")}))
+        else:
+            what = " ".join(filter(None, (_HISTORY_WORDS.get(entry.route, "asked"), entry.verb, entry.unit)))
+            print(
+                f"{when:%Y-%m-%d %H:%M:%S}  {entry.id or '':6}  {entry.source:8}  {one_line(what):36} "
+                f" {one_line(entry.found)}"
+            )
+    if not entries and not arguments.json:
+        print("Nothing has been asked.")
+
+
 def refusals(arguments: Namespace) -> None:
-    with closing(Record(paths.state_file(), only_reading=True)) as record:
+    with _record() as record:
         ranked = record.deeds.refusals()
     for refusal in ranked:
         last = datetime.fromtimestamp(refusal.last, UTC).astimezone()

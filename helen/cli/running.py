@@ -2,17 +2,19 @@
 
 import logging
 import os
+import signal
 from argparse import Namespace
 
 from channels.text import inert
 from channels.wording import count
-from helen import daemon, paths, startup
+from helen import paths, service, startup
 
 log = logging.getLogger(__name__)
-_SYSLOG = {logging.DEBUG: 7, logging.INFO: 6, logging.WARNING: 4}
+_SYSLOG = {logging.DEBUG: 7, logging.INFO: 6, logging.WARNING: 4, logging.CRITICAL: 2}
+_PACKAGES = ("helen", "channels", "units")
 _HOW_TO_ALLOW = """\
 No configuration, so Helen is watching this machine read-only: {services} and its disks.
-To allow more, write {file} and start her again:
+To allow more, run `helen init`, add `allow` in {file}, and run `helen reload`:
 
   units:
     jellyfin:
@@ -32,20 +34,25 @@ class _Formatter(logging.Formatter):
 def _log_from(level: int) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_Formatter())
+    # Only our own packages: an HTTP library's lines would quote URLs, and their tokens.
+    handler.addFilter(lambda record: record.name.partition(".")[0] in (*_PACKAGES, "asyncio"))
     logging.basicConfig(handlers=[handler])
-    # Only our own packages: an HTTP library's routine lines would quote URLs, and their tokens.
-    for package in ("helen", "channels", "units"):
+    for package in _PACKAGES:
         logging.getLogger(package).setLevel(level)
 
 
 def run(arguments: Namespace) -> None:
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
     _log_from(logging.INFO)
     setup = startup.load(arguments.config)
     if setup.file is None:
         log.warning(
             _HOW_TO_ALLOW.format(services=count(len(setup.catalogue.units), "service"), file=paths.default_config())
         )
-    daemon.run_until_signalled(daemon.serve(setup, audio=not arguments.no_audio))
+    service.run_until_signalled(service.serve(setup, audio=not arguments.no_audio))
+    # Everything is closed. At exit, PortAudio would wait for a sound server that may be frozen.
+    logging.shutdown()
+    os._exit(0)
 
 
 def demo(_: Namespace) -> None:

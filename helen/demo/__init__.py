@@ -19,7 +19,7 @@ from channels.sound import resample, silence
 from channels.telemetry import telemetry
 from channels.text import one_line
 from helen import startup
-from helen.daemon import Daemon, background, run_until_signalled, running
+from helen.daemon import Daemon
 from helen.demo.lab import practice_lab
 from helen.demo.stage import ScriptedMicrophone, SilentOutput
 from helen.errors import HelenError
@@ -28,6 +28,8 @@ from helen.hearing.listener import Said
 from helen.room import Room
 from helen.senses import Senses
 from helen.server import TERMINAL
+from helen.service import run_until_signalled, running
+from helen.threads import background
 from units.reading import now
 
 SCRIPT = {
@@ -56,6 +58,7 @@ async def _demonstrate(setup: startup.Setup) -> None:
     folder = setup.file.parent
     async with running(setup, folder / "helen.db", folder / "helen" / "helen.sock") as daemon:
         print("A practice lab of real processes: " + ", ".join(unit.name for unit in setup.catalogue) + ".")
+        print(f"The wall is at {daemon.wall.url}")
         print("Loading the models. The first run downloads about 350 MB.", flush=True)
         senses = await Senses.load(setup)
         await _play_script(daemon, senses)
@@ -89,15 +92,15 @@ async def _hand_over(daemon: Daemon, senses: Senses) -> None:
     async with contextlib.AsyncExitStack() as stack:
         with contextlib.suppress(AudioError):
             if any(device["max_input_channels"] for device in portaudio().query_devices()):
-                daemon.room = senses.real_room(daemon.assistant, _show)
-                await stack.enter_async_context(background(daemon.room.run()))
-                await daemon.room.opened.wait()
+                await stack.enter_async_context(background(daemon.listening.run(_show, senses)))
+                await daemon.listening.settled.wait()
         how = (
             'Type, or say "Hey Helen, ..."'
-            if daemon.room and not daemon.room.deaf
+            if daemon.listening.state == "listening"
             else "There is no microphone, so type"
         )
         print(f'\nYour turn. {how}. Try "anything broken?" or "run the backup". Ctrl-D ends the demo.')
+        print(f"The wall is at {daemon.wall.url}")
         async for line in _typed_lines():
             if line.strip():
                 await daemon.assistant.hear(TERMINAL, line, _show).finished

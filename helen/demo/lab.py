@@ -43,8 +43,12 @@ def practice_lab() -> Iterator[Path]:
             }
             for name, (_, allow, cost) in _UNITS.items()
         }
+        # Any free port, since the owner's own Helen may have the usual one.
+        wall, alerts = {"listen": "127.0.0.1:0"}, {"quiet": "always"}
         file = Path(folder, "helen.yaml")
-        file.write_text(json.dumps({"units": units}, indent=2, ensure_ascii=False))
+        file.write_text(
+            json.dumps({"units": units, "poll": "3s", "wall": wall, "alerts": alerts}, indent=2, ensure_ascii=False)
+        )
         try:
             for name in _UNITS:
                 subprocess.run(argv(name, "start"), check=True)

@@ -18,6 +18,9 @@ class ScriptedMicrophone:
     def open(self) -> None:
         pass
 
+    def is_blank(self) -> bool:
+        return False
+
     def read(self, eager: bool) -> Samples:
         self.close()
         try:

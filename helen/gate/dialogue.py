@@ -57,6 +57,14 @@ class Dialogue:
         if turn.number == self._number and action and action.tier is Tier.T2:
             self._proposal = action, at
 
+    def pending(self, at: float) -> tuple[Action, float] | None:
+        """With the time at which it lapses."""
+        return (
+            (self._proposal[0], self._proposal[1] + CONFIRM_SECONDS)
+            if self._proposal and self._open_proposal(at)
+            else None
+        )
+
     def withdraw(self) -> None:
         self._proposal = None
 

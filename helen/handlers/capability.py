@@ -6,11 +6,13 @@ from datetime import datetime, tzinfo
 
 from channels.replies import Ability, Reply
 from helen.actor import Actor
+from helen.alerts.silences import Muting
 from helen.gate.decision import Intent, Request
 from helen.gate.spans import Period
 from helen.notes import Notes
 from helen.poller import Poller
 from helen.record import Record
+from helen.reports import Reporter
 from units.catalogue import HERE, Catalogue, Host
 
 
@@ -20,6 +22,8 @@ class Lab:
     poller: Poller
     actor: Actor
     record: Record
+    muting: Muting
+    reporter: Reporter
     abilities: tuple[Ability, ...]
     notes: Notes | None = None
     zone: tzinfo | None = None

@@ -69,7 +69,7 @@ CHANGED = Capability(
         "changes",
         "changes",
         (
-            "(what [has|have]|whats|[has] anything) changed [<on_host>|(with|on) <known>] [{period}] [<on_host>]",
+            "(what [has|have|is]|[has] anything) changed [<on_host>|(with|on) <known>] [{period}] [<on_host>]",
             "(did anything change|[were there|are there] any changes|what did i miss) [<on_host>] [{period}]",
             "(what [has] (happened|<went_wrong>|went wrong)|did anything (happen|break|fail|crash|die|go (down|wrong))"
             "|[has] anything (happened|happen)|has anything (<went_wrong>|broken|gone (down|wrong))) [<on_host>]"

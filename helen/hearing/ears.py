@@ -24,6 +24,9 @@ class Ears:
         self._expectations = Expectations(self._whisper, catalogue, expected_sentences(catalogue))
         self._summons, self._gate, self._vad = Summons(self._whisper, settings.wake.phrase), gate, Vad()
 
+    def adapted(self, settings: Settings, catalogue: Catalogue, gate: Gate) -> "Ears":
+        return Ears(settings, catalogue, gate)
+
     def listener(self, context: Callable[[], Context] = lambda: FRESH) -> Listener:
         recogniser = WhisperRecogniser(self._whisper, self._summons, self._expectations, self._gate, context)
         return Listener(self._vad.fresh(), self._wake.score, recogniser, WAKE_THRESHOLD)

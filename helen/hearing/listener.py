@@ -132,6 +132,12 @@ class Listener:
             now is not None and (now.awake or now.wake_score >= self.wake_threshold or not now.scored_seconds)
         )
 
+    @property
+    def attending(self) -> bool:
+        """Whether she has heard the phrase, or is waiting for an answer."""
+        now = self._utterance
+        return self._window is not None or (now is not None and (now.awake or now.heard is not None))
+
     def listen(self, seconds: float = LISTEN_SECONDS) -> None:
         """Takes the next utterance without the phrase, if it begins in time."""
         self._window = self.position - _EAGER_SECONDS, self.position + seconds

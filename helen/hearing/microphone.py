@@ -2,16 +2,18 @@
 
 import queue
 import threading
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 import soxr
 
-from channels.devices import AudioError, open_stream, portaudio
+from channels.devices import AudioError, opened, rescan
 from channels.sound import RATE, Samples
 from helen.hearing.vad import FRAME_SECONDS
 
 _STALL_SECONDS = 2.0
+_OPEN_SECONDS = 4.0
+_ZEROS_SECONDS = 10.0
 _IDLE_FRAMES = 8
 
 
@@ -24,45 +26,60 @@ class Microphone(Protocol):
         Unless `eager`, it may come a quarter of a second late: waking for every frame is most of an idle room's CPU.
         """
 
+    def is_blank(self) -> bool:
+        """Whether it has long sent only zeros, which no room does."""
+
     def close(self) -> None: ...
 
 
 class DeviceMicrophone:
-    def __init__(self, device: str | None) -> None:
-        self._device, self._eager = device, True
+    """Only its own thread touches the device, since a frozen sound server blocks every call for good."""
+
+    def __init__(self, device: str | None, minds_zeros: bool = True) -> None:
+        self._device, self._minds_zeros, self._eager = device, minds_zeros, True
         self._closed = threading.Event()
         self._reader: threading.Thread | None = None
+        self._zeros = 0
 
     def open(self) -> None:
-        stream = open_stream("input", self._device, FRAME_SECONDS, latency=FRAME_SECONDS * 2)
-        self._resampler = soxr.ResampleStream(stream.samplerate, RATE, 1, quality="LQ")
+        if self._reader:
+            self._reader.join(1)
+            if self._reader.is_alive():
+                raise AudioError("the microphone stopped sending sound")
         self._blocks: queue.SimpleQueue[Samples | Exception] = queue.SimpleQueue()
-        self._closed = threading.Event()
-        self._reader = threading.Thread(target=self._capture, args=(stream, self._blocks, self._closed), daemon=True)
+        self._closed, self._patience = threading.Event(), _OPEN_SECONDS
+        self._reader = threading.Thread(target=self._capture, args=(self._reader is not None,), daemon=True)
         self._reader.start()
 
     def read(self, eager: bool) -> Samples:
         self._eager, blocks = eager, list[Samples]()
         while not blocks or not self._blocks.empty():
             try:
-                block = self._blocks.get(timeout=_STALL_SECONDS)
+                block = self._blocks.get(timeout=self._patience)
             except queue.Empty:
                 raise AudioError("the microphone stopped sending sound") from None
             if isinstance(block, Exception):
-                raise AudioError(f"the microphone failed: {block}")
+                raise block if isinstance(block, AudioError) else AudioError(f"the microphone failed: {block}")
             blocks.append(block[:, 0] if block.shape[1] == 1 else block.mean(axis=1))
-        return np.asarray(self._resampler.resample_chunk(np.concatenate(blocks)))
+        self._patience, raw = _STALL_SECONDS, np.concatenate(blocks)
+        sound = np.asarray(self._resampler.resample_chunk(raw))
+        self._zeros = 0 if raw.any() else self._zeros + len(sound)
+        return sound
+
+    def is_blank(self) -> bool:
+        return self._minds_zeros and self._zeros > _ZEROS_SECONDS * RATE
 
     def close(self) -> None:
         self._closed.set()
-        if self._reader:
-            self._reader.join(1)
 
-    def _capture(self, stream: Any, blocks: "queue.SimpleQueue[Samples | Exception]", closed: threading.Event) -> None:
-        """In a thread of its own, so that the device is drained while Whisper runs."""
+    def _capture(self, again: bool) -> None:
+        blocks, closed = self._blocks, self._closed
         try:
-            with stream:
+            if again:
+                rescan()
+            with opened("input", self._device, FRAME_SECONDS, latency=FRAME_SECONDS * 2) as stream:
+                self._resampler = soxr.ResampleStream(stream.samplerate, RATE, 1, quality="LQ")
                 while not closed.is_set():
                     blocks.put(stream.read(stream.blocksize * (1 if self._eager else _IDLE_FRAMES))[0])
-        except portaudio().PortAudioError as error:
+        except Exception as error:  # PortAudio's own, which cannot be named until it has loaded
             blocks.put(error)

@@ -108,6 +108,18 @@ def every_reply(unit, basis=Basis.MEASURED):
     yield r.Quote(read(r.Passage("a b c d e.md", "word " * 70, ("upsc ups",))))
     yield from (r.NotesSearched(found, indexed, (HOSTILE,)) for found in (False, True) for indexed in (0, 3))
     yield r.OnScreen(statuses[:2])
+    ailments = tuple(
+        r.Ailment(part, read(HOSTILE)) for part in typing.get_args(typing.get_type_hints(r.Ailment)["part"])
+    )
+    yield from ailments
+    for findings in (statuses[:1], statuses[:9], outages[:1], outages, ailments[:1]):
+        yield from (r.Alarm(findings, flapping) for flapping in (False, True))
+    yield from (r.Recovery((unit.name,) * count, conditions[0], Reading(None, 1.0)) for count in (1, 2, 9))
+    yield r.Interrupted(read(r.Deed("restart", unit.name, Verdict.UNKNOWN)))
+    for some in ((), (r.Silence(None, 9e3),), (r.Silence(unit.name, 9e3),) * 9):
+        yield from (r.Silences(some, news, others) for news in ("", "begun", "capped", "ended") for others in (0, 2))
+    for overview in (r.Overview(()), r.Overview(statuses), r.Overview(statuses[:1], outages[:1])):
+        yield from (r.Report(overview, jobs, changes, ailments, Reading(None, 1.0)) for jobs in ((), statuses))
 
 
 def with_the_rest(replies, at):
@@ -120,7 +132,7 @@ def with_the_rest(replies, at):
 def test_every_reply_type_has_a_sample():
     declared = {kind for kind in vars(r).values() if dataclasses.is_dataclass(kind) and kind.__module__ == r.__name__}
     assert (
-        declared - {r.Ability, r.Deed, r.Passage, r.Change}
+        declared - {r.Ability, r.Deed, r.Passage, r.Change, r.Silence}
         == set(typing.get_args(r.Reply))
         == set(map(type, every_reply(WEB)))
     )

@@ -35,7 +35,7 @@ class Helen:
 
     def configure(self, **settings):
         self.config.parent.mkdir(parents=True, exist_ok=True)
-        self.config.write_text(yaml.safe_dump(settings, sort_keys=False))
+        self.config.write_text(yaml.safe_dump({"wall": {"listen": "127.0.0.1:0"}} | settings, sort_keys=False))
         return self
 
     def start(self, audio=False):
@@ -60,6 +60,10 @@ class Helen:
     @property
     def log(self):
         return (self.folder / "log").read_text()
+
+    @property
+    def wall(self):
+        return re.findall("the wall is at (.*)", self.log)[-1]
 
     def run(self, *arguments, **options):
         argv = [HELEN, *map(str, arguments)]

@@ -1,6 +1,8 @@
 """Servers on loopback."""
 
+import json
 import socket
+import socketserver
 import subprocess
 import threading
 from contextlib import contextmanager, suppress
@@ -80,3 +82,52 @@ def prometheus(folder, target, more=""):
     argv += [f"--storage.tsdb.path={folder}/samples"]
     with program(argv, folder / "prometheus.log", answers(f"http://{address}/-/ready")):
         yield f"http://{address}"
+
+
+class Ntfy:
+    """It can be stopped and started again, and keeps its messages through that."""
+
+    def __init__(self, folder):
+        self._folder, self.address = folder, f"127.0.0.1:{free_port()}"
+        self.url = f"ntfy://{self.address}/s3cret-topic"
+
+    def running(self):
+        (self._folder / "ntfy.yml").write_text("{}")
+        argv = [need("ntfy", "ntfy (conda-forge)"), "serve", f"--config={self._folder}/ntfy.yml"]
+        argv += [f"--listen-http={self.address}", f"--cache-file={self._folder}/ntfy.db"]
+        argv += ["--visitor-request-limit-exempt-hosts=127.0.0.1"]
+        return program(argv, self._folder / "ntfy.log", answers(f"http://{self.address}/v1/health"))
+
+    def messages(self):
+        lines = get(f"http://{self.address}/s3cret-topic/json?poll=1").text.splitlines()
+        return [json.loads(line)["message"] for line in lines]
+
+    def wait_for(self, count, seconds=40):
+        return until(lambda: len(found := self.messages()) >= count and found, seconds, self.messages)
+
+
+@contextmanager
+def relay(port):
+    """A cable to a port. While `connected` is clear, nothing passes and nothing is closed."""
+
+    def copy(source, target):
+        with suppress(OSError):
+            while (data := source.recv(65536)) and server.connected.wait():
+                target.sendall(data)
+        with suppress(OSError):
+            target.shutdown(socket.SHUT_RDWR)
+
+    class Handler(socketserver.BaseRequestHandler):
+        def handle(self):
+            with suppress(OSError), socket.create_connection(("127.0.0.1", port)) as far:
+                threading.Thread(target=copy, args=(self.request, far), daemon=True).start()
+                copy(far, self.request)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.port, server.connected = server.server_port, threading.Event()
+        server.connected.set()
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()

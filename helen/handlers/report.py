@@ -1,0 +1,29 @@
+"""The report, on request."""
+
+from collections.abc import AsyncIterator
+
+from channels.replies import Reply
+from helen.gate.decision import Intent
+from helen.handlers.capability import Call, Capability
+
+_REPORT = "[morning|evening|daily|full|latest|usual|seven oclock] (report|briefing|rundown|summary)"
+
+
+async def handle(call: Call) -> AsyncIterator[Reply]:
+    yield call.lab.reporter.on_request(await call.lab.poller.overview())
+
+
+REPORT = Capability(
+    Intent(
+        "report",
+        "report",
+        (
+            f"[<show>|<i_want>|can i (have|get|hear)|let us (have|hear)|read out|time for|what is in] [the|my|a|your"
+            f"|todays|this mornings] {_REPORT}",
+            "(brief me|catch me up)",
+        ),
+    ),
+    handle,
+    "give the report",
+    ("Give me the report.",),
+)
