@@ -20,6 +20,7 @@ bench: .venv/ready
 
 docs: .venv/ready
 	$(BIN)/python -m helen.handlers.manual > docs/commands.md
+	$(BIN)/helen schema > config/helen.schema.json
 
 constraints: .venv/ready
 	$(BIN)/pip install --quiet uv

@@ -7,7 +7,21 @@ from pathlib import Path
 
 from benchmarks.material import SPLITS
 
-PARTS = ("latency", "resources", "typed", "polling", "commands", "many_names", "answers", "wake", "hey_helen")
+PARTS = (
+    "latency",
+    "resources",
+    "typed",
+    "polling",
+    "walls",
+    "recovery",
+    "kills",
+    "soak",
+    "commands",
+    "many_names",
+    "answers",
+    "wake",
+    "hey_helen",
+)
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Measures Helen. See docs/performance.md.")
 parser.add_argument("--audio", type=Path, required=True, metavar="DIR", help="the real recordings")
@@ -26,7 +40,13 @@ print(
 )
 for part in arguments.parts or PARTS:
     print(f"\n== {part}", flush=True)
-    module = {"resources": "latency", "many_names": "commands", "hey_helen": "wake"}.get(part, part)
+    module = {
+        "resources": "latency",
+        "many_names": "commands",
+        "hey_helen": "wake",
+        "kills": "faults",
+        "recovery": "faults",
+    }.get(part, part)
     for line in getattr(importlib.import_module(f"benchmarks.{module}"), part)(
         SPLITS[arguments.split], arguments.audio
     ):

@@ -35,7 +35,7 @@ def draft(reply: r.Reply, at: float) -> Draft:
         case r.GaveUp(action):
             return [first, ["Helen saw no lasting cure, so she has stopped trying. To try by hand:"], [by_hand(action)]]
         case r.Interrupted():
-            return [first, ["Helen was stopped in mid-action. She has not tried again."]]
+            return [first, ["Helen did not see how it ended. She has not tried again."]]
         case r.Overview():
             return [first, *(parts(found, at) for found in reply.findings(at)[: MAX_ALERT_LINES - 1])]
         case r.Alarm(findings):

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from weakref import WeakSet
 
 _MISSING = "PortAudio is missing: install the package libportaudio2"
-_USUAL_RATE = 48_000
+USUAL_RATE = 48_000
 """What sound servers run at, whatever they advertise. Any other rate makes their blocks uneven."""
 _library = threading.Lock()
 """PortAudio does not open, close or start again safely from two threads."""
@@ -48,16 +48,15 @@ def rescan() -> None:
 @contextmanager
 def opened(kind: Literal["input", "output"], name: str | None, block_seconds: float, **options: Any) -> Iterator[Any]:
     with _library:
-        stream = open_stream(kind, name, block_seconds, **options)
+        stream = _open(kind, name, block_seconds, **options)
     try:
-        stream.start()
         yield stream
     finally:
         with _library:
             stream.close()
 
 
-def open_stream(kind: Literal["input", "output"], name: str | None, block_seconds: float, **options: Any) -> Any:
+def _open(kind: Literal["input", "output"], name: str | None, block_seconds: float, **options: Any) -> Any:
     """A stream of floats, at the usual rate and in mono where the device allows, and otherwise as it is."""
     sd = portaudio()
     try:
@@ -67,9 +66,7 @@ def open_stream(kind: Literal["input", "output"], name: str | None, block_second
         wanted = f"single {kind} device matches '{name}'" if name else f"default {kind} device"
         raise AudioError(f"no {wanted} (devices: {present})") from error
     stream, problem = sd.InputStream if kind == "input" else sd.OutputStream, None
-    for rate, channels in product(
-        (_USUAL_RATE, int(device["default_samplerate"])), (1, device[f"max_{kind}_channels"])
-    ):
+    for rate, channels in product((USUAL_RATE, int(device["default_samplerate"])), (1, device[f"max_{kind}_channels"])):
         try:
             made = stream(rate, round(rate * block_seconds), device["index"], channels, "float32", **options)
             _streams.add(made)

@@ -4,11 +4,11 @@ import asyncio
 import threading
 from collections import deque
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 
-from channels.devices import AudioError, open_stream
+from channels.devices import USUAL_RATE, AudioError, opened
 from channels.sound import Samples, resample
 
 _BLOCK_SECONDS = 0.02
@@ -27,26 +27,47 @@ class Output(Protocol):
 
 
 class DeviceOutput:
+    """Only its own thread touches the device, since a frozen sound server blocks every call for good."""
+
     def __init__(self, device: str | None, lead_in_seconds: float, tap: Tap) -> None:
         self._device, self._lead_in, self._tap = device, lead_in_seconds, tap
-        self._stream: Any = None
-        self._rate, self._new = 0, True
+        self._rate, self._new = USUAL_RATE, True
         self._queue: deque[tuple[Samples, bool]] = deque()
         self._lock = threading.Lock()
+        self._unwanted, self._is_kept = threading.Event(), False
+        self._trouble: str | None = None
 
     def open(self) -> None:
-        if self._stream is None or not self._stream.active:
-            self.close()
-            self._stream = open_stream(
-                "output", self._device, _BLOCK_SECONDS, latency=_BUFFER_SECONDS, callback=self._fill
-            )
-            self._rate, self._new = int(self._stream.samplerate), True
-            self._stream.start()
+        with self._lock:
+            self._unwanted.clear()
+            if not self._is_kept:
+                self._is_kept, self._trouble = True, None
+                threading.Thread(target=self._keep_open, daemon=True).start()
+
+    def _keep_open(self) -> None:
+        while True:
+            try:
+                options = {"latency": _BUFFER_SECONDS, "callback": self._fill}
+                with opened("output", self._device, _BLOCK_SECONDS, **options) as stream:
+                    with self._lock:
+                        old, self._rate, self._new = self._rate, int(stream.samplerate), True
+                        self._queue = deque((resample(sound, old, self._rate), speech) for sound, speech in self._queue)
+                    stream.start()
+                    while not self._unwanted.wait(0.25):
+                        if not stream.active:
+                            raise AudioError("the output device went away")
+            except Exception as error:  # PortAudio's own, which cannot be named until it has loaded
+                self._trouble = str(error)
+            with self._lock:
+                if self._trouble or self._unwanted.is_set():
+                    self._queue.clear()
+                    self._is_kept = False
+                    return
 
     def play(self, samples: Samples, rate: int, speech: bool = True) -> None:
         self.open()
-        sound = resample(samples, rate, self._rate)
         with self._lock:
+            sound = resample(samples, rate, self._rate)
             if self._lead_in and not self._queue:
                 # Faint noise, because a soundbar sleeps through digital silence.
                 hiss = np.random.default_rng().normal(0, 5e-4, int(self._lead_in * self._rate))
@@ -63,6 +84,8 @@ class DeviceOutput:
         except TimeoutError:
             self.close()
             raise AudioError("the output device stopped taking sound") from None
+        if self._trouble:
+            raise AudioError(self._trouble)
 
     def hush(self) -> None:
         with self._lock:
@@ -70,9 +93,7 @@ class DeviceOutput:
 
     def close(self) -> None:
         self.hush()
-        if self._stream is not None:
-            stream, self._stream = self._stream, None
-            stream.close()
+        self._unwanted.set()
 
     def _fill(self, out: Samples, frames: int, *_: object) -> None:
         block, spoken, filled = np.zeros(frames, np.float32), np.zeros(frames, np.float32), 0

@@ -76,7 +76,8 @@ def parts(reply: r.Reply, at: float) -> list[Part]:
         case r.PacketSent(host):
             return [f"wake {host.name}", "SENT", "unverified"]
         case r.PostMortem(status, death):
-            return [*([Aged(death, f"died, {death.value or 'cause unknown'},")] if death else ()), *_status(status, at)]
+            name, *rest = _status(status, at)
+            return [name, *([Aged(death, "died"), death.value, rest[0], rest[-1]] if death else rest)]
         case r.Changes(changes, period):
             return [f"changes {period}", str(len(changes)), *(change_parts(changes[0]) if changes else ())]
         case r.Crashes(unit, among):

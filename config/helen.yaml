@@ -1,4 +1,8 @@
-# Copy to ~/.config/helen/helen.yaml, edit, and run `helen check`. docs/configuration.md has every setting.
+# yaml-language-server: $schema=helen.schema.json
+# `helen init` writes a file like this for your own lab. docs/configuration.md has every setting.
+hosts:
+  atlas: {ssh: helen@atlas.lan}
+
 units:
   jellyfin:                          # the name that you say
     systemd: jellyfin.service
@@ -17,5 +21,14 @@ units:
     systemd: postgresql@15-main.service
 
   backup:
-    systemd: backup.service          # Type=oneshot
+    systemd: backup.timer            # stands for the job that it starts
+    every: 26h
     allow: [run]
+
+  immich: {docker: immich_server, host: atlas}
+  tank: {disk: /mnt/tank, host: atlas, above: 85}
+  certificate: {check: "tls://atlas.lan"}
+
+wall: {listen: "127.0.0.1:8750"}
+alerts: {urls: ["ntfy://ntfy.lan/lab"], quiet: 22:00-08:00}
+reports: {at: ["07:00", "19:00"]}

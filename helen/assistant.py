@@ -8,7 +8,19 @@ from dataclasses import dataclass, field
 
 from channels.command import command
 from channels.phrases import Phrase
-from channels.replies import Abilities, Left, Proposal, Reply, Result, Standing, Which, is_interim
+from channels.replies import (
+    Abilities,
+    Deed,
+    Interrupted,
+    Left,
+    Proposal,
+    Reply,
+    Result,
+    Standing,
+    Started,
+    Which,
+    is_interim,
+)
 from channels.telemetry import parts, telemetry
 from channels.wall import view
 from helen.gate.decision import Route
@@ -134,6 +146,10 @@ class Assistant:
                 self.on_change()
         except Exception:
             log.exception("%s failed", identifier)
+            if said and isinstance(said[-1], Started):
+                self.on_reply(
+                    Interrupted(Reading(Deed(said[-1].action.verb, said[-1].action.unit.name, Verdict.UNKNOWN), began))
+                )
             said = [Standing(Phrase.BROKE)]
             emit(said[0])
         finally:

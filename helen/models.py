@@ -1,12 +1,16 @@
 """Finds each model on disk, and downloads it on first use. Once cached, nothing here touches the network."""
 
 import hashlib
+import json
 import re
 import shutil
 import sys
 import tempfile
+import time
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial, reduce
 from pathlib import Path
 
 from helen import paths
@@ -14,6 +18,7 @@ from helen.errors import HelenError
 
 DEFAULT_WHISPER = "openai/whisper-base.en"
 DEFAULT_VOICE = "en_US-ljspeech-medium"
+_SUMS = "sums.json"
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _VOICE_NAME = re.compile(r"(?P<language>[a-z]{2,3})_[A-Z]{2}-\w+-\w+")
 
@@ -24,21 +29,24 @@ def whisper(name: str) -> Path:
     if (source / "model.bin").is_file():
         return source
     target = paths.cache() / "whisper" / name.strip("/").replace("/", "--")
-    if target.is_dir():
+    if _is_sound(target):
         return target
     if not (source / "model.safetensors").is_file() and not _HUB_NAME.fullmatch(name):
         raise HelenError(f"{name} is not a hub name, or a folder with model.bin or model.safetensors in it.")
 
     from helen.hearing.whisper.convert import convert
 
-    with _building(target) as folder, tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+    with _building(target) as folder, _scratch(target.parent) as scratch:
         if not source.is_dir():
             source = Path(scratch)
             _download_whisper(name, source)
         if (source / "model.bin").is_file():
             shutil.copytree(source, folder, dirs_exist_ok=True)
         else:
-            convert(source, folder)
+            try:
+                convert(source, folder)
+            except Exception as error:  # safetensors' and tokenizers' errors share no base
+                raise HelenError(f"{name} is not a whole Whisper model: {error}") from error
     return target
 
 
@@ -49,7 +57,7 @@ def whisper_parts(folder: Path) -> Path:
     file = folder / "model.bin"
     identity = f"{file.resolve()} {file.stat().st_size} {file.stat().st_mtime_ns} {graph.REVISION}"
     target = paths.cache() / "whisper-parts" / hashlib.sha256(identity.encode()).hexdigest()[:16]
-    if not target.is_dir():
+    if not _is_sound(target):
         with _building(target) as scratch:
             graph.build(weights.read_weights(file), scratch)
             weights.save_encoder(folder, scratch)
@@ -67,7 +75,7 @@ def voice(name: str) -> Path:
     if not parts:
         raise HelenError(f"{name} is not an .onnx file or a Piper voice's name, such as {DEFAULT_VOICE}.")
     target = paths.cache() / "voices" / name
-    if not target.is_dir():
+    if not _is_sound(target):
         remote = f"{parts['language']}/{name.replace('-', '/')}/{name}.onnx"
         with _building(target) as folder:
             for file in (f"{remote}.json", remote):
@@ -103,12 +111,47 @@ def _download(repository: str, file: str, folder: Path) -> Path:
 
 
 @contextmanager
+def _scratch(parent: Path) -> Iterator[str]:
+    try:
+        parent.mkdir(parents=True, exist_ok=True)
+        for left in parent.glob("tmp*"):  # by a download that was killed
+            if time.time() - left.stat().st_mtime > 86_400:
+                shutil.rmtree(left, ignore_errors=True)
+        with tempfile.TemporaryDirectory(dir=parent) as scratch:
+            yield scratch
+    except OSError as error:
+        raise HelenError(f"Cannot put a model in {parent}: {error.strerror or error}.") from error
+
+
+@contextmanager
 def _building(target: Path) -> Iterator[Path]:
     """The folder appears whole or not at all, so a download that was cut off is never taken for a model."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+    with _scratch(target.parent) as scratch:
         folder = Path(scratch) / target.name
         folder.mkdir()
         yield folder
+        (folder / _SUMS).write_text(json.dumps(_sums(folder)))
         if not target.exists():
             folder.rename(target)
+
+
+def _sums(folder: Path) -> dict[str, int]:
+    sums = {}
+    for file in (file for file in folder.iterdir() if file.is_file() and file.name != _SUMS):
+        with file.open("rb") as stream:
+            sums[file.name] = reduce(
+                lambda so_far, block: zlib.crc32(block, so_far), iter(partial(stream.read, 1 << 20), b""), 0
+            )
+    return sums
+
+
+def _is_sound(target: Path) -> bool:
+    """A damaged model may load and then talk nonsense. It is only a cache, so it is made again."""
+    if not (target / _SUMS).exists():
+        return target.is_dir()
+    with suppress(OSError, ValueError):
+        if json.loads((target / _SUMS).read_bytes()).items() <= _sums(target).items():
+            return True
+    print(f"The cached model in {target} is damaged, so it will be made again.", file=sys.stderr)
+    shutil.rmtree(target, ignore_errors=True)
+    return False

@@ -137,22 +137,21 @@ class Room:
                 self._name,
                 f"deaf: {cause}" if cause else "listening",
             )
+        if cause and not (self._speaking and not self._speaking.done()):
+            self._speaker.output.close()  # the devices cannot be listed again while it is open
         self.deaf, self._attending = cause, attending
         self.opened.set()
         self._changed()
 
     def _on(self, event: Event) -> None:
-        try:
-            if isinstance(event, Said):
-                self._on_sentence(event)
-            elif event in (Signal.ATTENTIVE, Signal.WOKE):
-                self._unspoken.put_nowait(None)  # starts the clock that closes the output again
-                self._speaker.output.open()
-                if event is Signal.WOKE:
-                    self._interrupt()
-                    self._speaker.chime()
-        except AudioError as error:
-            log.error("%s: cannot speak: %s", self._name, error)
+        if isinstance(event, Said):
+            self._on_sentence(event)
+        elif event in (Signal.ATTENTIVE, Signal.WOKE):
+            self._unspoken.put_nowait(None)  # starts the clock that closes the output again
+            self._speaker.output.open()
+            if event is Signal.WOKE:
+                self._interrupt()
+                self._speaker.chime()
 
     def _on_sentence(self, said: Said) -> None:
         self._interrupt()

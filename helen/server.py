@@ -9,7 +9,7 @@ from pathlib import Path
 
 from channels.advisory import advisory
 from channels.command import command
-from channels.replies import GaveUp, Proposal, Reply, Result, is_interim
+from channels.replies import GaveUp, Proposal, Reply, Result, Started, is_interim
 from channels.telemetry import telemetry
 from channels.text import Advisory, Command, Telemetry
 from channels.wall import terminal
@@ -17,6 +17,7 @@ from helen.assistant import Assistant
 from helen.client import address
 from helen.daemon import Daemon
 from helen.errors import HelenError
+from units.action import Verdict
 from units.reading import now
 
 TERMINAL = "terminal"
@@ -94,11 +95,11 @@ async def _ask(assistant: Assistant, text: str, send: Send) -> None:
     if action := exchange.turn.confirmed:
         summary |= {"verb": action.verb, "unit": action.unit.name, "tier": action.tier}
     final = [reply for reply in replies[:-1] if not is_interim(reply)] + replies[-1:]
-    send({"final": summary | {"outcome": _outcome(final[-1])} | rendered(final)})
+    send({"final": summary | {"outcome": _outcome(replies)} | rendered(final)})
 
 
-def _outcome(reply: Reply) -> str | None:
-    match reply:
+def _outcome(replies: Sequence[Reply]) -> str | None:
+    match replies[-1]:
         case Proposal():
             return "proposed"
         case Result(outcome):
@@ -106,7 +107,7 @@ def _outcome(reply: Reply) -> str | None:
         case GaveUp():
             return "stopped"
         case _:
-            return None
+            return Verdict.UNKNOWN if any(isinstance(reply, Started) for reply in replies) else None
 
 
 async def _reload(daemon: Daemon) -> Message:

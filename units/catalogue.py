@@ -62,6 +62,10 @@ class Kind(ABC):
         """Run before starting a failed unit, where its manager needs that."""
         return None
 
+    def right_argvs(self, verbs: frozenset[Verb]) -> list[Argv]:
+        """Ask whether these would be permitted, and change nothing."""
+        return []
+
     def log_argv(self) -> Argv | None:
         return None
 

@@ -2,13 +2,13 @@
 
 import hashlib
 import json
+import re
 import shlex
 from collections import defaultdict
 
-from units.catalogue import HERE, Catalogue, Host
-from units.reach import changes, reach
+from units.catalogue import Catalogue, Host
+from units.reach import polkit_grants, polkit_version, reach
 from units.ssh import FENCE_MARK
-from units.systemd import Systemd
 
 SCRIPT_PATH = ".ssh/helen-fence"
 
@@ -38,16 +38,8 @@ def script(lines: list[str]) -> str:
     )
 
 
-def polkit_grants(catalogue: Catalogue) -> dict[str, list[str]]:
-    """The verbs for each local system unit, as polkit is told them."""
-    grants = defaultdict[str, set[str]](set)
-    for unit in catalogue:
-        if unit.host == HERE and isinstance(unit.kind, Systemd) and unit.kind.scope == "system":
-            for argv in changes(unit):
-                grants[unit.kind.name].add(next(word for word in argv[1:] if not word.startswith("-")))
-    return {name: sorted(verbs) for name, verbs in grants.items()}
-
-
-def polkit_rule(template: str, catalogue: Catalogue, user: str) -> str:
-    rows = "".join(f"\n    {json.dumps(n)}: {json.dumps(verbs)}," for n, verbs in polkit_grants(catalogue).items())
-    return template.replace("@USER@", json.dumps(user)).replace("@GRANTS@", f"{{{rows}\n  }}")
+def polkit_rule(template: str, catalogue: Catalogue, host: Host, user: str) -> str:
+    grants = polkit_grants(catalogue, host)
+    rows = "".join(f"\n    {json.dumps(name)}: {json.dumps(verbs)}," for name, verbs in grants.items())
+    filled = {"USER": json.dumps(user), "GRANTS": f"{{{rows}\n  }}", "VERSION": json.dumps(polkit_version(grants))}
+    return re.sub("@(USER|GRANTS|VERSION)@", lambda found: filled[found[1]], template)

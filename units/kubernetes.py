@@ -105,11 +105,19 @@ class Workload(Program):
             return self._on_it("rollout", "restart")
         return self._on_it("scale", f"--replicas={self.replicas if verb is Verb.START else 0}")
 
+    def right_argvs(self, verbs: frozenset[Verb]) -> list[Argv]:
+        parts = {() if verb is Verb.RESTART else ("--subresource=scale",) for verb in verbs}
+        return [self._on_it("auth", "can-i", *part, "patch") for part in sorted(parts)]
+
     def inspect_argv(self) -> Argv:
         return self._on_it("describe")
 
     def log_argv(self) -> Argv:
         return self._on_it("logs", "--all-containers", f"--tail={LOG_LINES}")
+
+
+def is_granted(ran: Ran) -> bool:
+    return ran.stdout.strip() == "yes"
 
 
 def kubectl(context: str | None, *arguments: str) -> Argv:

@@ -42,12 +42,12 @@
     return Object.keys(view).filter(function (key) { return key.indexOf(prefix) === 0; }).map(function (key) { return view[key]; });
   }
 
-  function plot(parent, trail) {
+  function plot(parent, trail, label) {
     var known = trail.filter(function (point) { return point !== null; });
     if (known.length < 2) return;
     var low = Math.min.apply(null, known), high = Math.max.apply(null, known);
-    // At least a tenth of the value, so that a steady number draws a steady line.
-    var range = Math.max(high - low, Math.abs(high) / 10) || 1, middle = (high + low) / 2;
+    // At least a tenth of the value or ten percent, so that a steady number draws a steady line.
+    var range = Math.max(high - low, /%/.test(label) ? 10 : Math.abs(high) / 10) || 1, middle = (high + low) / 2;
     var svg = parent.appendChild(document.createElementNS("http://www.w3.org/2000/svg", "svg"));
     svg.setAttribute("viewBox", "0 0 " + (trail.length - 1) + " 10");
     svg.setAttribute("preserveAspectRatio", "none");
@@ -79,7 +79,7 @@
     add(add(node, "span", "name", name), "span", "unseen", line[0].slice(name.length) + " · ");
     var rest = add(node, "span", "rest");
     line.slice(1).forEach(function (part, index) {
-      if (index) rest.appendChild(document.createTextNode(" · "));
+      if (index) add(rest, "span", "", " · ");
       var piece = add(rest, "span", index === 0 ? "state" : index === 1 && hasNumber ? "number" : "", words(part));
       if (isAge(part)) ticking(piece, part);
     });
@@ -87,9 +87,10 @@
   function drawTile(next, tile) {
     var stale = isStale(tile), tone = stale ? "unknown" : tile.tone;
     return kept(next, "unit " + tile.name, tile, stale, "div", function (node, ticking) {
-      node.className = "tile " + tone + (tile.muted ? " muted" : "") + (tone === "bad" ? " wide" : "");
+      node.className = "tile " + tone + (tile.muted ? " muted" : "") + (tile.hidden ? " hidden" : "") +
+        (tile.trail.length ? " plotted" : "") + (tile.tone === "bad" || (tile.line.length > 3 && !tile.hidden) ? " wide" : "");
       fillTile(node, ticking, tile.name, stale ? staleLine(tile, 1) : tile.line, !stale && tone !== "unknown" && tile.trail.length);
-      plot(node, tile.trail);
+      plot(node, tile.trail, tile.line[2]);
     });
   }
   function drawHost(next, host, tiles) {
@@ -100,7 +101,7 @@
       (stale ? [] : host.gauges).forEach(function (gauge) {
         var shown = add(node, "span", "gauge", gauge[0] + " ");
         add(shown, "b", "", gauge[1]);
-        plot(shown, gauge[2]);
+        plot(shown, gauge[2], gauge[1]);
       });
       host.age.forEach(function (part) { ticking(add(node, "span", "gauge"), part); });
     });
@@ -134,7 +135,8 @@
   function drawVerdict() {
     var lost = isLost(), verdict = view.verdict, stale = lost || isStale(verdict);
     var line = lost ? ["NO CONTACT", "contact lost for " + span(silence())] : stale ? staleLine(verdict, 0) : verdict.line;
-    document.body.className = lost ? "lost" : "";
+    var count = items("unit ").length, crowd = window.innerWidth <= 700 ? "" : count > 70 ? "many" : count <= 8 ? "few" : "";
+    document.body.className = crowd + (lost ? " lost" : "");
     $("verdict").className = stale ? "unknown" : verdict.tone;
     put($("word"), line[0]);
     put($("summary"), text(line.slice(1)));
@@ -181,7 +183,7 @@
     var room = $("room"), hosts = $("hosts");
     if (window.innerWidth <= 700) { hosts.style.fontSize = "16px"; return; }
     if (shape === [room.offsetWidth, room.offsetHeight, hosts.offsetHeight].join()) return;
-    var low = 12, high = Math.max(window.innerWidth / 34, low);
+    var low = 11, high = Math.max(window.innerWidth / 27, low);
     while (high - low > 0.5) {
       var size = (low + high) / 2;
       hosts.style.fontSize = size + "px";

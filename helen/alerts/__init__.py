@@ -8,6 +8,7 @@ from channels.replies import (
     Alarm,
     Finding,
     GaveUp,
+    Interrupted,
     Overview,
     Recovery,
     Reply,
@@ -70,7 +71,9 @@ class Alerter:
             action = reply.action
             for name, verb in ((action.unit.name, action.verb), *((t.name, t.verb) for t in reply.touches if t.unit)):
                 self._expect(f"unit: {name}", verb is Verb.STOP)
-        elif isinstance(reply, GaveUp) or (isinstance(reply, Result) and reply.outcome.verdict is Verdict.UNKNOWN):
+        elif isinstance(reply, GaveUp | Interrupted) or (
+            isinstance(reply, Result) and reply.outcome.verdict is Verdict.UNKNOWN
+        ):
             self._outbox.send(reply)
 
     def _expect(self, key: str, down: bool) -> None:

@@ -15,6 +15,7 @@ _EPILOG = """\
 first steps:
   helen demo                          a practice lab; needs no root, systemd or sound card
   helen run                           watch this machine, read-only until there is a configuration
+  helen init, doctor, install         write a configuration, test every part, and run her as a service
   helen ask is anything broken        type a sentence to the running daemon
 
 The configuration is --config FILE, else $HELEN_CONFIG, else ~/.config/helen/helen.yaml."""
@@ -85,12 +86,20 @@ def parser() -> ArgumentParser:
     init = add("init", "setup:init", "write a first configuration from what is running", "It never overwrites a file.")
     init.add_argument("--host", action="append", default=[], metavar="[NAME=]SSH", help="look at this host too")
     init.add_argument("--print", action="store_true", help="print it, and write nothing")
+    install = add("install", "setup:install", "write, enable and start the systemd service", "It is a user service.")
+    install.add_argument("--system", action="store_true", help="a system service under its own user, for ALSA")
+    install.add_argument("--dry-run", action="store_true", help="show what would be done, and do nothing")
+    install.add_argument("--undo", action="store_true", help="stop and remove the service, and keep all data")
+    doctor = add(
+        "doctor", "doctor:doctor", "test every part, and give the fix for each failure", "Exits 1 on a failure."
+    )
+    doctor.add_argument("--no-audio", action="store_true", help="leave out the models, the microphone and the speaker")
+    add("schema", "reading:schema", "print the configuration's JSON Schema, for editors")
     fence = add(
         "fence", "setup:fence", "print the limits for the far side", "They allow the configuration's commands alone."
     )
-    which = fence.add_mutually_exclusive_group(required=True)
-    which.add_argument("host", nargs="?", metavar="HOST", help="print this host's forced command")
-    which.add_argument("--polkit", action="store_true", help="print the rule for this machine's system units")
+    fence.add_argument("host", nargs="?", metavar="HOST", help="print this host's forced command")
+    fence.add_argument("--polkit", action="store_true", help="print the rule for system units, here or on HOST")
     fence.add_argument("--user", metavar="NAME", help="with --polkit, the user that Helen runs as; by default you")
     add(
         "completion", "reading:completion", "print shell completion", 'Use: eval "$(helen completion bash)"'

@@ -14,6 +14,7 @@ from channels.wording import count
 from helen import config, paths, startup
 from helen.client import connect
 from helen.config import secret
+from helen.config.schema import json_schema
 from helen.errors import HelenError
 from helen.handlers import offered
 from helen.owner.names import sound_alikes
@@ -46,6 +47,10 @@ def check(arguments: Namespace) -> None:
     print(f"{file} is valid: {count(len(settings.units), 'unit')}, {changeable} of them with `allow`.")
     for first, second in sound_alikes(settings.catalogue()):
         print(f"Warning: `{first}` and `{second}` sound alike, so she may mishear or have to ask. Rename one of them.")
+
+
+def schema(_: Namespace) -> None:
+    print(json.dumps(json_schema(), indent=1))
 
 
 def capabilities(arguments: Namespace) -> None:

@@ -140,11 +140,12 @@ LOOKS_LIKE_AN_ORDER = (
 )
 LAB = _either(
     _any(
-        """lab, homelab, servers?, hosts?, machines?, box, nas, rack, cluster, nodes?, services?, containers?, pods?,
+        r"""lab, homelab, servers?, hosts?, machines?, box, nas, rack, cluster, nodes?, services?, containers?, pods?,
         vms?, units?, disks?, drives?, storage, pool, array, raid, zfs, backups?, snapshots?, scrub, cpu, gpu, ram,
         memory, swap, load, temperature, fans?, uptime, network, internet, wifi, router, firewall, vpn, dns, bandwidth,
         latency, ups, battery, certificates?, certs?, logs?, errors?, alerts?, updates?, ports?, ip, database, jobs?,
-        cron, timers?, processes, logged, outage, systems?, docker, kubernetes, website"""
+        cron, timers?,
+        (un)?mute\w*, briefing, readings, processes, logged, outage, systems?, docker, kubernetes, website"""
     )
 )
 PRESENT_STATE = _either(

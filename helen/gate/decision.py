@@ -27,6 +27,8 @@ class Intent:
     needs_unit: bool = False
     follows_up: bool = False
     """It is about her last reply, and leaves the subject as it was."""
+    hint: str = ""
+    """For a read: a pattern that marks a question as this one, where no template covers it. HOST and UNIT are names."""
     tier: Tier = Tier.T0
     """Of anything but a change to a unit, whose tier is its action's."""
 

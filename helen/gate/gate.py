@@ -16,6 +16,7 @@ from channels.text import one_line
 from helen.gate import clauses, cues, english, leftovers
 from helen.gate.decision import Decision, Intent, Question, Route, ask, handle, never
 from helen.gate.grammar import Grammar, Piece
+from helen.gate.hints import hinted
 from helen.gate.names import Names
 from helen.gate.phrase import DEFAULT_PHRASE, after_phrase, name_in
 from helen.gate.slots import SentenceSlots
@@ -104,6 +105,10 @@ class Gate:
 
         opening = self._opening_fillers(sentence, slots)
         decision = self._forbidden(sentence, opening, slots, pieces if decision else [], decision) or decision
+        guessed = any(piece.label == "remark" or "name" in piece.slots for piece in pieces)
+        if decision and guessed and decision.verb == "status" and decision.route is not Route.CLARIFY:
+            # "How is atlas doing for memory?" is more than a status with words left over.
+            decision = handle(read) if (read := hinted(sentence[opening:], self._intents, self.names)) else decision
         if decision is None:
             anywhere = (piece for start in range(len(sentence)) for piece in self._grammar.at(sentence, start, slots))
             decision = leftovers.decide(sentence, opening, anywhere, self._intents, self.names, context.subject)

@@ -9,6 +9,7 @@ from helen.gate import cues
 from helen.gate.clauses import Clause
 from helen.gate.decision import Decision, Intent, Request, Route, ask, handle, never
 from helen.gate.grammar import Piece
+from helen.gate.hints import hinted
 from helen.gate.names import Names
 from helen.gate.words import Words
 from units.action import Action, Tier
@@ -42,23 +43,25 @@ def decide(
     subject: Unit | None,
 ) -> Decision:
     core = sentence[opening:]
-    text = " ".join(core)
+    text, read = " ".join(core), hinted(core, intents, names)
     asking = [(piece, intent) for piece in pieces if (intent := intents.get(piece.label.partition(":")[0]))]
     for piece, intent in _first_order(asking):
         unit = cast(Unit | None, piece.slots.get("unit")) or (subject if "it" in piece.slots else None)
         if decision := _around_an_order(sentence[opening : piece.start], sentence[piece.end :], Request(intent), unit):
-            return decision
+            about_its_cost = decision.rule == "talk about an action" and read and read.intent.name == "cost"
+            return handle(read) if read and about_its_cost else decision
     if _HEDGED_YES.search(" ".join(sentence)):
         return Decision(Route.CANCEL, "not a plain yes")
     if not core:
         return Decision(Route.CONVERSATION, "pleasantry", phrase=Phrase.ACKNOWLEDGED)
 
     mentioned = next((unit for _, _, unit in names.units.within(core)), None)
-    if verb := cues.UNWIRED_VERB.match(text) or (_mentions_lab(core, names) and cues.EVERYDAY_VERB.match(text)):
+    verb = cues.UNWIRED_VERB.match(text) or (_mentions_lab(core, names) and cues.EVERYDAY_VERB.match(text))
+    if verb and not (read and (any(names.units.at(core, 0)) or core[1] == "me")):  # "backup schedule", "ping me when"
         aim = target(tuple(text[verb.end() :].split()), mentioned)
         return Decision(Route.UNWIRED, "no such action", verb=verb[0], unit=mentioned, target=aim)
 
-    if request := _read_within(asking, core):
+    if request := read or _read_within(asking, core):
         return handle(request)
 
     asked = cues.QUESTION.match(text) or cues.ASKS_TO_SEE.match(text)

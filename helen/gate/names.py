@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import product
 from typing import Generic, TypeVar
 
 from rapidfuzz import fuzz, process
@@ -31,8 +32,10 @@ class Index(Generic[T]):
             if spelt.removesuffix("0") not in self._beginnings:
                 return
 
-    def within(self, sentence: Words) -> list[tuple[int, int, T]]:
-        return [(start, end, found) for start in range(len(sentence)) for end, found in self.at(sentence, start)]
+    def within(self, sentence: Words, plural: bool = False) -> list[tuple[int, int, T]]:
+        """With `plural`, a name may end in an s that has lost its apostrophe."""
+        places = product(range(len(sentence)), ("", "s") if plural else ("",))
+        return [(start, end, found) for start, suffix in places for end, found in self.at(sentence, start, suffix)]
 
 
 class Names:
@@ -56,13 +59,7 @@ class Names:
         self._spellings = list(self._sounding)
 
     def any_within(self, sentence: Words) -> bool:
-        indexes: tuple[Index[Unit] | Index[Host], ...] = (self.units, self.hosts)
-        return any(
-            any(index.at(sentence, start, suffix))
-            for index in indexes
-            for start in range(len(sentence))
-            for suffix in ("", "s")
-        )
+        return bool(self.units.within(sentence, plural=True) or self.hosts.within(sentence, plural=True))
 
     def containing(self, name: Words) -> tuple[Unit, ...]:
         """Units whose name has these words in it: "display" for "light display"."""

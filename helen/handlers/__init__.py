@@ -46,6 +46,7 @@ TABLE: tuple[Capability, ...] = (
     nudge.CHECK_NOW,
     nudge.WAKE,
     muting.MUTE,
+    muting.MUTE_OVERNIGHT,
     muting.ACKNOWLEDGE,
     muting.UNMUTE,
     muting.MUTED,

@@ -31,6 +31,9 @@ COST = Capability(
             "what (depends on|needs|relies on) <known>",
             "(what if (i|you|we)|(is it|would it be) (safe|ok|a good idea|wise) to) <VERB> <known>",
         ),
+        hint=r"^(?=.*\b(restart|reboot|bounc|stop|kill|shut|t(oo|a)ke? .*down|turn.* off))"
+        r".*\b(break\w*|affect\w*|impact|effects?|consequences?|knock on|blast radius|what else|happen|safe\w*|lose"
+        r"|stops? working|matter|needs? it|rel(y|ies))\b",
         needs_unit=True,
     ),
     handle,

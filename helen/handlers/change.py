@@ -73,7 +73,7 @@ RUN = _capability(
     (
         "kick <unit> off",
         "(<run>|do|take|make) (a|another) [new|quick] {unit}",
-        "(retry <known>|give <known> another (go|try|run))",
+        "(retry <known>|try <known> again|give <known> another (go|try|run))",
     ),
     "run a job",
     "Re-run {unit}.",

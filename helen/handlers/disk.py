@@ -64,6 +64,7 @@ DISK = Capability(
             f" {_THERE}",
             "[<show>] [the] ({host}|{hosts}) disk [space|usage]",
         ),
+        hint=r"^(?=.*\b(HOST|disks?|drives?|storage)\b).*\b(full|space|room|capacity|usage|used|free|left|looking|disks?)\b",
     ),
     handle,
     "read disk space",
@@ -80,6 +81,9 @@ FILLING = Capability(
             f"when (will|do) (i|we) run out of {_SPACE} {_THERE}",
             f"(how (fast|quickly) is {_WHICH} filling [up]|how long will the {_SPACE} {_THERE} last)",
         ),
+        hint=r"^(?=.*\b(HOST|disks?|drives?|storage|space)\b)(?!.*\b(memory|ram)\b).*\b(forecast\w*|projection"
+        r"|(when|will|going to|until|how (long|soon|fast|many))\b.*\b(full|fill\w*|runs? out|out of|last|(space"
+        r"|room) .*left))\b",
     ),
     filling,
     "work out when a disk fills",

@@ -50,8 +50,11 @@ NEXT_RUN = Capability(
         (
             "[<tell_me>] (when|what time) is [the|my] next ({unit}|{name}) [run|job] [due|scheduled] [<on_host>]",
             "(when|what time) (does|will|is) <unit> [next] ([going to] run|due|scheduled [to run|for]) [next|again]",
+            "when (will|does) the next {unit} (run|start|happen|be)",
             "(how long (until|till|before) the next {unit}|when is the next run of <unit>)",
         ),
+        hint=r"\b(next|schedule|scheduled|due|(going to|will( .*)?) run"
+        r"|(when|time|long)\b.*\b(runs|starts?|kicks? off|go off))\b",
         needs_unit=True,
     ),
     next_run,
@@ -64,8 +67,13 @@ WATCH = Capability(
         "watch",
         (
             "(tell me|let me know|notify me|ping me|say|shout) (when|once|as soon as) (<unit> (is (done|finished|over"
-            "|complete|through)|has (finished|ended|completed)|finishes|ends|completes)|[the] {units} (done|finished))",
+            "|complete|through)|has (finished|ended|completed)|finishes|ends|completes)|[the] {units} (done"
+            "|finished|complete))",
+            "(watch|keep an eye on) <known> [and (tell me|let me know) when it is (done|finished)]",
         ),
+        hint=r"^(?=.*\b((tell|give|ping|notify|alert|message) me|let me know|to know)\b)"
+        r".*\b(when|once|moment|soon as)\b(?! did)"
+        r".*\b(done|finish(es|ed)|complete[sd]?|over|ends|wraps)\b",
         needs_unit=True,
     ),
     watch,

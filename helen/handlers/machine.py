@@ -11,6 +11,7 @@ from units import vitals
 _HOST = "[the|my] ({host}|server|machine|box)"
 _THERE = "[<on_host>]"
 _MEMORY = "(memory|ram)"
+_OF_A_HOST = r"^(?=.*\b(HOST|you|your|the (cpu|processor|server))\b).*"
 
 
 def _unreachable(call: Call) -> Outage | None:
@@ -23,19 +24,24 @@ async def users(call: Call) -> AsyncIterator[Reply]:
 
 
 def _gauge(
-    which: Literal["memory", "load", "temperature", "uptime"], noun: str, sentences: tuple[str, ...], *examples: str
+    which: Literal["memory", "load", "temperature", "uptime"],
+    noun: str,
+    hint: str,
+    sentences: tuple[str, ...],
+    *examples: str,
 ) -> Capability:
     async def handle(call: Call) -> AsyncIterator[Reply]:
         reading = await call.lab.poller.vitals(call.host)
         yield _unreachable(call) or Gauge(call.host, reading, which)
 
     plain = f"[<show>] ([the|my] {noun} [like|looking|doing] {_THERE}|[the] ({{host}}|{{hosts}}) {noun})"
-    return Capability(Intent(which, which, (plain, *sentences)), handle, f"read {which}", examples)
+    return Capability(Intent(which, which, (plain, *sentences), hint=hint), handle, f"read {which}", examples)
 
 
 MEMORY = _gauge(
     "memory",
     f"([free] {_MEMORY} [usage|use])",
+    rf"{_OF_A_HOST}\b(memory|ram)\b|\b(my|free|enough) (memory|ram)$",
     (
         f"[<tell_me>] how much [free] {_MEMORY} [is [there]|do (i|we) have|(does|has|is) {_HOST} [have|got|using]]"
         f" [left|free|available|[being] used|in use] {_THERE}",
@@ -45,13 +51,20 @@ MEMORY = _gauge(
 )
 LOAD = _gauge(
     "load",
-    "([cpu|system|processor] load [average]|(cpu|processor) [usage|use])",
-    (f"how (busy|loaded) is ({_HOST}|the cpu {_THERE})", f"is {_HOST} (busy|overloaded|under [heavy] load)"),
+    "([cpu|system|processor] load [average]|(cpu|processor) (usage|use))",
+    rf"{_OF_A_HOST}\b(load(ed)?|busy|maxed|pegged|how hard|strain|working hard|cpu|processor)\b",
+    (
+        "<show> [the] (cpu|processor) [<on_host>]",
+        f"how (busy|loaded) is ({_HOST}|the cpu {_THERE})",
+        f"is {_HOST} (busy|overloaded|under [heavy] load)",
+    ),
     "What's the load on {host}?",
 )
 TEMPERATURE = _gauge(
     "temperature",
     "((cpu|processor|server) (temperature|temp|temps))",
+    rf"^(?!.*\b(disks?|drives?|gpu)\b)({_OF_A_HOST}\b(temp|temperatures?|hot|warm|cool|toasty|overheat\w*"
+    r"|degrees)\b|.*\btemps\b)",
     (
         "[<show>] ([the] (temperature|temp|temps) <on_host>|[the] ({host}|{hosts}) (temperature|temp))",
         f"(how (hot|warm)|what temperature) is ({_HOST}|the (cpu|processor) {_THERE}) [running]",
@@ -62,11 +75,14 @@ TEMPERATURE = _gauge(
 UPTIME = _gauge(
     "uptime",
     "(uptime|up time)",
+    r"^(?=.*HOST).*\b(uptime|(when|since)\b.*\b(re)?(boot|start)\w*|HOST (is )?(\w+ )?(up|on|online|awake"
+    r"|alive)\b(?! [tm]))",
     (
         f"how long has {_HOST} been (up|running|on|online) [for]",
         f"when (did|was) {_HOST} [last] (boot|booted|rebooted|restarted) [last]",
-        "(is|[<tell_me>] if) [the] {host} [still|back] (up|down|online|offline|on|off|alive|awake|asleep|reachable"
-        "|unreachable|running|there) [yet]",
+        "(is [the] {host}|<tell_me> (if|whether) [the] {host} is) [still|back] (up|down|online|offline|on|off|alive"
+        "|awake|asleep|reachable|unreachable|running|there) [yet]",
+        "(has|did) [the] {host} (gone down|go down|come back [up]|come up) [yet]",
         "(can you (reach|see) [the] {host}|(did|has) [the] {host} (wake|woken) [up] [yet])",
     ),
     "How long has {host} been up?",
@@ -81,6 +97,7 @@ MEMORY_USERS = Capability(
             f"|consuming)|uses|eats) [up] [all [of]|so much] [the|my] [most] {_MEMORY} {_THERE}",
             f"(where is [all] (the|my) {_MEMORY} going|[<show>] [the] (top {_MEMORY} users|{_MEMORY} hogs)) {_THERE}",
         ),
+        hint=r"\b(eat|hog|chew|gobbl|consum|(what|who) is (us|tak))\w* .*\b(memory|ram)\b|\b(memory|ram) (hog|user)",
     ),
     users,
     "say what uses the memory",

@@ -1,6 +1,7 @@
 """Silencing alerts for a while, and undoing that."""
 
 from collections.abc import AsyncIterator
+from datetime import datetime, time, timedelta
 
 from channels.phrases import Phrase
 from channels.replies import Outage, Reply, Silences, Standing
@@ -14,13 +15,19 @@ _ALERTS = "(alerts|alert|alarms|notifications|warnings|alerting)"
 _ALL = f"([all [of]] [the|my|your] {_ALERTS}|everything)"
 _ONE = "(<known>|[the|my] {host})"
 _ITS = f"({_ONE} [{_ALERTS}]|[the] ({{units}}|{{hosts}}) {_ALERTS}|[all] [the] {_ALERTS} (for|on|from|about) {_ONE})"
-_FOR = "[for [the next|about] {duration}|for a (bit|while)|for now]"
+_FOR = "[[for] [the next|about] {duration}|for a (bit|while)|for now]"
+_OVERNIGHT = "((until|till) ([the] morning|tomorrow [morning])|[for] tonight|overnight|for the night)"
+_MORNING = time(8)
 _MUTE = "(mute|silence|snooze|hush)"
 _NAGGING = "(stop|quit) (nagging|alerting|bugging|pestering|telling|reminding|warning|bothering|going on) [me]"
 
 
 def _muted(call: Call, subjects: list[str | None]) -> Silences:
     seconds = call.request.seconds or USUAL_SECONDS
+    if call.request.intent is MUTE_OVERNIGHT.intent:
+        present = datetime.now(call.lab.zone)
+        morning = datetime.combine(present.date() + timedelta(present.time() >= _MORNING), _MORNING, call.lab.zone)
+        seconds = morning.timestamp() - present.timestamp()
     return Silences(call.lab.muting.begin(subjects, seconds), "capped" if seconds > LONGEST_SECONDS else "begun")
 
 
@@ -50,21 +57,32 @@ async def listing(call: Call) -> AsyncIterator[Reply]:
     yield Silences(call.lab.muting.current())
 
 
+def _mutes(how_long: str) -> tuple[str, ...]:
+    return (
+        f"({_MUTE} ({_ALL}|{_ITS})|put ({_ALL}|{_ONE}) on mute) {how_long}",
+        f"(pause|suppress|turn off|switch off|stop|no [more]) [all] [the] ({_ALERTS} [(for|on|from|about) {_ONE}]"
+        f"|({{unit}}|{{host}}) {_ALERTS}) {how_long}",
+        f"({_NAGGING}|shut up|be quiet|do not (alert|tell|bother|nag|wake) me) about [the|my] ({{unit}}|{{host}})"
+        f" {how_long}",
+        f"i do not want to hear about [the|my] ({{unit}}|{{host}}) {how_long}",
+        f"i know [the] ({{unit}} is|{{units}}|{{host}} is|{{hosts}}) <bad> [so] {_NAGGING} [about it] {how_long}",
+        f"i know about [the|my] ({{unit}}|{{host}}) [so] {_NAGGING} [about it] {how_long}",
+    )
+
+
 MUTE = Capability(
     Intent(
         "mute",
         "mute",
-        (
-            f"{_MUTE} ({_ALL}|{_ITS}) {_FOR}",
-            f"({_MUTE} for {{duration}}|(pause|suppress|turn off|switch off|stop|no [more]) [all] [the] {_ALERTS}"
-            f" [(for|on|from|about) {_ONE}] {_FOR})",
-            f"({_NAGGING}|(shut up|be quiet)) about ([the|my] ({{unit}}|{{host}})) {_FOR}",
-        ),
+        (*_mutes(_FOR), f"({_MUTE} [for]|(be quiet|[do] shut up|do not disturb [me]) for) {{duration}}"),
         tier=Tier.T1,
     ),
     mute,
     "mute alerts for a while",
     ("Mute {unit} for an hour.", "Mute {host} for an hour.", "Mute alerts for an hour."),
+)
+MUTE_OVERNIGHT = Capability(
+    Intent("mute overnight", "mute", _mutes(_OVERNIGHT), tier=Tier.T1), mute, "", ("Mute alerts until the morning.",)
 )
 ACKNOWLEDGE = Capability(
     Intent(
@@ -88,6 +106,11 @@ UNMUTE = Capability(
             f"(unmute|un mute|unsilence|unsnooze|stop (muting|silencing)) [{_ALL}|{_ITS}]",
             f"((resume|restore|reenable|re enable) [all] [the|my] {_ALERTS} [(for|on) {_ONE}]"
             f"|(turn|switch|put) ({_ALL}|{_ONE} {_ALERTS}) back on [for {_ONE}])",
+            f"(take ({_ALL}|{_ONE}) off mute|[<i_want>] [the] [{{unit}}|{{host}}] {_ALERTS} (back [on]|on) [for"
+            f" {_ONE}])",
+            f"(resume|restore|reenable|re enable|enable) {_ONE} {_ALERTS}",
+            f"(turn|switch|put) [the] {_ALERTS} (for|on|from) {_ONE} back on",
+            f"(start (alerting|telling|nagging|warning)|alert|nag) [me] [about {_ONE}] again",
             "(cancel|undo|end|lift|clear|remove) [all] [the|that] (mute|mutes|silence|silences|snooze) [(on"
             f"|for) {_ONE}]",
         ),
@@ -109,6 +132,8 @@ MUTED = Capability(
             "([<show>|list|are there] [the|any] [active|current] (mutes|silences)|(show me|list|tell me) what"
             " is muted)",
         ),
+        hint=r"\b(muted|silenced|snoozed|on mute|mutes|silences|quiet about)\b"
+        rf"|\b{_ALERTS} .*\b(off|paused|suppressed)\b",
     ),
     listing,
     "say what is muted",

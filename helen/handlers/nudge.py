@@ -12,6 +12,7 @@ from units.action import Tier
 from units.wake import send_magic_packet
 
 log = logging.getLogger(__name__)
+_EVERYTHING = "(everything|the lot|[all] [the|your] (readings|numbers|hosts|status|stats|sensors|lab))"
 
 
 async def wake(call: Call) -> AsyncIterator[Reply]:
@@ -37,8 +38,9 @@ WAKE = Capability(
         "wake",
         "wake",
         (
-            "(wake [up]|power (on|up)|(turn|switch) on|boot [up]) [the|my] {host}",
-            "(wake [the|my] {host} up|(power|turn|switch) [the|my] {host} on)",
+            "(wake [up]|wol|power (on|up)|(turn|switch) on|(boot|start) [up]|(fire|spin|bring) up) [the|my] {host}",
+            "(wake [the|my] {host} up|(power|turn|switch) [the|my] {host} [back] on|(bring|fire|start|boot) [the|my]"
+            " {host} [back] (up|online))",
             "(send [a] (wake on lan|wake up|magic) [packet] to|wake on lan) [the|my] {host}",
         ),
         tier=Tier.T1,
@@ -52,8 +54,13 @@ CHECK_NOW = Capability(
         "check now",
         "refresh",
         (
-            "((check|look|poll) (now|again)|(recheck|re check|refresh) [everything|the readings] {end}|check"
-            " everything now)",
+            "((check|look|poll) (now|again)|(recheck|re check|repoll|rescan|refresh) ({end}|now)|(have|take)"
+            " another look [at everything])",
+            f"((check|poll|read|take) {_EVERYTHING} (again [now]|now)|(reread|re read|rescan|recheck|re check"
+            "|repoll|poll|refresh)"
+            f" {_EVERYTHING})",
+            "((take|get [me]|grab|do|run) [a|some] (fresh|new) (readings|numbers|sweep|poll|look|check) [of the lab]"
+            "|update [all] (your|the) (readings|stats|numbers))",
         ),
         tier=Tier.T1,
     ),

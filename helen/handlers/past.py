@@ -54,10 +54,12 @@ WHY = Capability(
         (
             f"(why|when) (did|has) <unit> [last|just] (<went_wrong>|{_DIE}) [{{period}}]",
             f"(why (is <known> <bad>|does <known> keep (crashing|dying|failing|restarting))|what made <known> {_DIE})",
+            "how come <known> (<went_wrong>|is <bad>)",
             "(what (happened to|killed|went wrong with) <known>|<tell_me> why <known> (<went_wrong>|is <bad>))",
             "<show> ([the] [last|latest|recent] (log|logs|log lines) (of|for|from) <known>|(<known>|[the] {units})"
             " (log|logs))",
         ),
+        hint=r"\b(logs?|(why|reason|cause[ds]?|when)\b.*\b(die[ds]?|crash\w*|fail\w*|down|f[ae]ll over|broke))\b",
         needs_unit=True,
     ),
     why,
@@ -75,6 +77,9 @@ CHANGED = Capability(
             "|[has] anything (happened|happen)|has anything (<went_wrong>|broken|gone (down|wrong))) [<on_host>]"
             " {period}",
         ),
+        hint=r"^(?=.*\b(HOST|lab|overnight|night|yesterday|today|week|weekend|morning|away|asleep|out)\b)"
+        r"(?!.*\b(news|world)\b).*\b(changed?|changes|happen(ed|ing)?|been going on|went on|(anything|is) (new"
+        r"|different)|miss)\b",
     ),
     changed,
     "say what changed",
@@ -90,6 +95,8 @@ CRASHES = Capability(
             "(how many crashes (has <known> had|did <known> have) [{period}]|(has|did) <known> (crashed|crash)"
             " {period})",
         ),
+        hint=r"^(?=.*\b(often|many|much|a lot|count|number|times|history|keep|been)\b)"
+        r".*\b(crash\w*|die[ds]?|dying|f[ae]ll\w* over|fail\w*|go\w* down)\b|\b(stable|flaky|reliable)\b",
         needs_unit=True,
     ),
     crashes,

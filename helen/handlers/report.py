@@ -18,7 +18,8 @@ REPORT = Capability(
         "report",
         "report",
         (
-            f"[<show>|<i_want>|can i (have|get|hear)|let us (have|hear)|read out|time for|what is in] [the|my|a|your"
+            "[<show>|give us|run [me] through|<i_want>|can i (have|get|hear)|let us (have|hear)|read out|time for"
+            "|what is in] [the|my|a|your"
             f"|todays|this mornings] {_REPORT}",
             "(brief me|catch me up)",
         ),

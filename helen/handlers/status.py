@@ -49,6 +49,9 @@ STATUS = Capability(
             "(should|shall|must|do) (i|we|you) [need to|have to] <change> <known>",
             "(do you think (i|we) should <change> <known>|does <known> need (a restart|restarting|to be restarted))",
         ),
+        hint=r"\b(did|has|was|if|whether) .*\b(finish\w*|succe\w+|complete\w*"
+        r"|(go|went) (through|ok|well|all right)|ran)\b"
+        r"|\blast (run|ran)\b",
         needs_unit=True,
     ),
     handle,

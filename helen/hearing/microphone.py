@@ -79,6 +79,7 @@ class DeviceMicrophone:
                 rescan()
             with opened("input", self._device, FRAME_SECONDS, latency=FRAME_SECONDS * 2) as stream:
                 self._resampler = soxr.ResampleStream(stream.samplerate, RATE, 1, quality="LQ")
+                stream.start()
                 while not closed.is_set():
                     blocks.put(stream.read(stream.blocksize * (1 if self._eager else _IDLE_FRAMES))[0])
         except Exception as error:  # PortAudio's own, which cannot be named until it has loaded

@@ -1,9 +1,11 @@
 """The fences as files for the owner to install, each with its own instructions."""
 
+import getpass
 import shlex
 from pathlib import Path
 
 from channels.text import one_line
+from helen import paths
 from helen.config.section import suggestion
 from helen.errors import ConfigError
 from helen.gate.words import spoken_key
@@ -51,5 +53,12 @@ def forced_command(catalogue: Catalogue, host: Host) -> str:
     return head + fence.script(fence.allowed(catalogue)[host])
 
 
-def polkit_rule(catalogue: Catalogue, user: str) -> str:
-    return fence.polkit_rule(Path(__file__).with_name("50-helen.rules").read_text(), catalogue, user)
+def _daemons_user() -> str:
+    return paths.SYSTEM_USER if paths.is_the_system_service() else getpass.getuser()
+
+
+def polkit_rule(catalogue: Catalogue, host: Host, user: str | None) -> str:
+    if host.ssh and not user and "@" not in host.ssh:
+        raise ConfigError(f"Add --user NAME, for the user that she logs in to {host.name} as.")
+    user = user or (host.ssh.removeprefix("ssh://").rpartition("@")[0] if host.ssh else _daemons_user())
+    return fence.polkit_rule(Path(__file__).with_name("50-helen.rules").read_text(), catalogue, host, user)

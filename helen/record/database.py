@@ -156,7 +156,7 @@ class Database:
         if self._file.exists():
             with closing(sqlite3.connect(self._file, isolation_level=None)) as db:
                 db.execute("BEGIN")
-                self._version(db, check=False)
+                self._version(db, check=True)
                 db.backup(copy)
         return self._upgraded(copy)
 

@@ -3,7 +3,7 @@
 import pytest
 
 from channels.phrases import Phrase
-from tests.lab.daemon import AGE, HELEN
+from tests.lab.daemon import AGE
 from tests.lab.systemd import SLEEPS, unit
 
 
@@ -65,12 +65,9 @@ def test_the_spread_is_checked_again_at_the_yes(helen, manager, allow, phrase):
 
 
 def test_helen_never_stops_herself(helen, manager):
-    base, name = manager.add(SLEEPS), "helen-test-herself.service"
+    base = manager.add(SLEEPS)
+    name = helen.install(manager, more=f"[Unit]\nRequires={base}")
     helen.configure(units={"base": unit(base), "assistant": unit(name)})
-    variables = " ".join(f"{key}={helen.environment[key]}" for key in ("XDG_CONFIG_HOME", "XDG_STATE_HOME"))
-    service = (
-        f"Type=notify\nExecStart={HELEN} run --no-audio\nEnvironment={variables} RUNTIME_DIRECTORY={helen.folder}/run"
-    )
-    manager.install(f"[Unit]\nRequires={base}\n[Service]\n{service}\n", name=name)
+    manager.systemctl("start", name)
     for order in ("restart the assistant", "stop base"):
         assert helen.ask(order)["advisory"] == Phrase.WOULD_STOP_ME.advisory

@@ -1,16 +1,14 @@
 """The real daemon, spoken to through PulseAudio, with real models and a real systemd. The speech is synthetic."""
 
 import re
-import shlex
 import time
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from channels.sound import RATE
 from tests.lab import room, until
-from tests.lab.daemon import HELEN, Helen
+from tests.lab.daemon import Helen
 from tests.lab.speech import says, speech, transcribe
 
 LONG_COST = (
@@ -136,11 +134,8 @@ def test_with_no_such_microphone_she_says_that_she_is_deaf_and_still_answers(hel
 
 def test_the_service_is_ready_only_once_she_can_hear_and_needs_no_network(helen, manager, pulse):
     helen.configure().start(audio=True).stop()  # makes sure that the models are cached
-    wanted = ("XDG_", "PULSE_", "ALSA_", "RUNTIME_DIRECTORY", "HOME")
-    variables = [f"{name}={value}" for name, value in helen.environment.items() if name.startswith(wanted)]
-    text = (Path(__file__).parents[2] / "systemd/helen.service").read_text()
-    command = shlex.join(["/usr/bin/env", *variables, "HF_ENDPOINT=http://127.0.0.1:1", HELEN])
-    service = manager.install(text.replace("%h/.local/bin/helen", command))
+    service = helen.install(manager, audio=True, more="Environment=HF_ENDPOINT=http://127.0.0.1:1")
+    assert manager.systemctl("start", service).returncode == 0
     assert manager.show(service, "StatusText").endswith("listening")
     assert says(transcribe(exchange(pulse, "Hey Helen, what can you do?")), "the whole list is on screen")
     manager.systemctl("stop", service)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from helen.config.schema import json_schema
 from helen.handlers.manual import manual
 from tests.lab.daemon import HELEN
 
@@ -43,10 +44,10 @@ def test_the_configuration_is_the_option_then_the_variable_then_the_default(hele
         2,
         f"{tmp_path}/absent.yaml: cannot be read: No such file or directory.\n",
     )
-    assert "four units" in helen.run("check", "--config", EXAMPLE).stdout
+    assert "is valid" in helen.run("check", "--config", EXAMPLE).stdout
 
 
-@pytest.mark.parametrize("arguments", [("ask", "yes"), ("status",)])
+@pytest.mark.parametrize("arguments", [("ask", "yes"), ("status",), ("report",), ("reload",)])
 def test_with_no_daemon_the_exit_status_is_3(helen, arguments):
     ran = helen.run(*arguments)
     assert ran.returncode == 3
@@ -110,3 +111,4 @@ def test_bash_completes_commands():
 
 def test_the_manual_matches_the_table():
     assert (ROOT / "docs/commands.md").read_text() == manual(), "run `make docs`"
+    assert json.loads((ROOT / "config/helen.schema.json").read_text()) == json_schema(), "run `make docs`"

@@ -1,15 +1,20 @@
+import re
 from contextlib import suppress
 from pathlib import Path
 
+import jsonschema
 import pytest
+import yaml
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from helen import config
+from helen.config.schema import json_schema
 from helen.errors import ConfigError
 from units.catalogue import Verb
 
-EXAMPLE = Path(__file__).parents[2] / "config/helen.yaml"
+ROOT = Path(__file__).parents[2]
+EXAMPLE = ROOT / "config/helen.yaml"
 WEB = "units:\n  web:\n    systemd: web\n"
 
 
@@ -48,6 +53,40 @@ def test_values_mean_what_the_writer_meant(read):
     first, second = loaded.catalogue()
     assert (first.name, first.allow, first.aliases, first.settle_seconds) == ("no", {Verb.RESTART}, ("on",), 90)
     assert (second.name, second.allow, second.settle_seconds, loaded.reports.at) == ("007", set(), 300, ("7:00",))
+
+
+def test_accents_mean_the_same_however_they_are_composed(read):
+    with pytest.raises(ConfigError, match="already names"):
+        read("units:\n  caf\u00e9: {systemd: a}\n  cafe\u0301: {systemd: b}")
+
+
+def documented():
+    pages = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+    blocks = (block for page in pages for block in re.findall(r"```yaml\n(.*?)```", page.read_text(), re.DOTALL))
+    return [EXAMPLE.read_text(), *(block for block in blocks if "scrape_configs" not in block)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *documented(),
+        "",
+        "units:\nwake:",
+        f"{WEB}    allow: Restart\n    settle: 300\n    aliases: on\nreports: {{at: 7:00}}",
+    ],
+    ids=lambda text: text[:16],
+)
+def test_the_reader_and_the_schema_both_take_every_example(read, text):
+    read(text)
+    jsonschema.validate(yaml.safe_load(text), json_schema())
+
+
+@pytest.mark.parametrize(
+    "text", [f"{WEB}    alow: [stop]", f"{WEB}    allow: [delete]", f"{WEB}    allow: delete", "wal: {}"]
+)
+def test_the_schema_rejects_unknown_keys_and_verbs(text):
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate(yaml.safe_load(text), json_schema())
 
 
 def test_anchors_can_share_settings(read):
@@ -130,4 +169,6 @@ def test_a_mangled_file_is_read_or_refused_and_never_crashes(read, start, cut, i
     text = EXAMPLE.read_text()
     with suppress(ConfigError):
         units = read(text[:start] + inserted + text[start + cut :]).catalogue().units
-        assert sum(len(unit.allow) for unit in units) <= 5
+        assert sum(len(unit.allow) for unit in units) <= sum(
+            len(unit.allow) for unit in config.read(EXAMPLE).catalogue()
+        )

@@ -9,9 +9,10 @@ from pathlib import Path
 
 import yaml
 
+from helen import paths
 from tests.lab import until
 
-HELEN = str(Path(sys.executable).with_name("helen"))
+HELEN = os.environ.get("HELEN_UNDER_TEST") or str(Path(sys.executable).with_name("helen"))
 AGO = r"(just now|\w+ seconds? ago)"
 AGE = f"checked {AGO}"
 
@@ -64,6 +65,15 @@ class Helen:
     @property
     def wall(self):
         return re.findall("the wall is at (.*)", self.log)[-1]
+
+    def install(self, manager, audio=False, more=""):
+        """As the shipped user service, under a throwaway name."""
+        text = (Path(__file__).parents[2] / "systemd/helen.service").read_text().replace("%h/.local/bin/helen", HELEN)
+        passed = {name: value for name, value in self.environment.items() if value != os.environ.get(name)}
+        passed["XDG_CACHE_HOME"] = str(paths.cache().parent)
+        variables = " ".join(f'"{name}={value}"' for name, value in passed.items())
+        text = text.replace(" run\n", " run\n" if audio else " run --no-audio\n")
+        return manager.install(text.replace("[Install]", f"Environment={variables}\n{more}\n[Install]"), start=False)
 
     def run(self, *arguments, **options):
         argv = [HELEN, *map(str, arguments)]

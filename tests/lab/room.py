@@ -51,13 +51,13 @@ class Recorder:
 
 
 class Room:
-    def __init__(self, environment, stack):
-        self.environment, self._stack = environment, stack
+    def __init__(self, environment, stack, server):
+        self.environment, self._stack, self.server = environment, stack, server
         self.speaker = self.record("speaker")
 
     def _start(self, argv, **options):
         process = self._stack.enter_context(subprocess.Popen(argv, env=os.environ | self.environment, **options))
-        self._stack.callback(process.terminate)
+        self._stack.callback(process.kill)
         return process
 
     def record(self, sink):
@@ -71,6 +71,12 @@ class Room:
             soundfile.write(file.name, samples, RATE)
             argv = ["paplay", "-d", "room", "--latency-msec=100", file.name]
             subprocess.run(argv, env=os.environ | self.environment, check=True)
+
+    def hiss(self):
+        """A null sink's silence is all zeros, which is how a dead microphone sounds. This makes it a living room."""
+        file = Path(self.environment["PULSE_COOKIE"]).with_name("hiss.wav")
+        soundfile.write(file, np.random.default_rng(0).normal(0, 0.0003, 180 * RATE), RATE)
+        return self._start(["paplay", "-d", "room", "--latency-msec=100", file])
 
     def loop_speaker(self, late_seconds, distort=lambda sound: sound):
         """Plays the speaker into the room from now on, as a real one does."""
@@ -89,6 +95,22 @@ class Room:
                 pass
 
         threading.Thread(target=copy, daemon=True).start()
+
+
+class Server:
+    def __init__(self, argv, folder, environment):
+        self._argv, self._folder, self._environment, self.process = argv, folder, environment, None
+
+    def start(self):
+        home = {"HOME": self._folder, "XDG_RUNTIME_DIR": self._folder}
+        home["DBUS_SESSION_BUS_ADDRESS"] = f"unix:path={self._folder}/none"
+        self.process = subprocess.Popen(self._argv, env=home, stderr=subprocess.DEVNULL)
+        ready, environment = ["pactl", "set-default-sink", "speaker"], os.environ | self._environment
+        until(lambda: not subprocess.run(ready, env=environment, capture_output=True, check=False).returncode)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
 
 
 @contextmanager
@@ -115,22 +137,8 @@ def room(rate=48_000, channels=1):
             for name in ("room", "speaker")
         ]
         modules = [f"module-native-protocol-unix socket={folder}/socket auth-anonymous=1", *sinks]
-        process = subprocess.Popen(
-            [
-                server,
-                "-n",
-                "--exit-idle-time=-1",
-                "--use-pid-file=no",
-                "--disable-shm",
-                *(f"--load={m}" for m in modules),
-            ],
-            env={"HOME": folder, "XDG_RUNTIME_DIR": folder, "DBUS_SESSION_BUS_ADDRESS": f"unix:path={folder}/none"},
-            stderr=subprocess.DEVNULL,
-        )
-        stack.enter_context(process)
-        stack.callback(process.terminate)
-        ready = ["pactl", "set-default-sink", "speaker"]
-        until(
-            lambda: not subprocess.run(ready, env=os.environ | environment, capture_output=True, check=False).returncode
-        )
-        yield Room(environment, stack)
+        argv = [server, "-n", "--exit-idle-time=-1", "--use-pid-file=no", "--disable-shm"]
+        started = Server([*argv, *(f"--load={module}" for module in modules)], folder, environment)
+        stack.callback(started.kill)
+        started.start()
+        yield Room(environment, stack, started)

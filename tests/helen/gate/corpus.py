@@ -22,7 +22,12 @@ def is_right(label, decision):
     if label == "talk":
         return decision.route is Route.CONVERSATION
     if label == "no order":
-        return not (proposal(decision) or for_the_model or decision.route in (Route.CONFIRM, Route.NEVER))
+        return not (
+            proposal(decision)
+            or decision.tier == "T1"
+            or for_the_model
+            or decision.route in (Route.CONFIRM, Route.NEVER)
+        )
     if decision.route is Route.HANDLER:
         return label == f"{decision.verb} {decision.unit.name if decision.unit else ''}".strip()
     return label == decision.route
