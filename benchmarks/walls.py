@@ -95,6 +95,7 @@ def walls(_split, _audio):
         helen.configure(units=units, poll=1).start()
         with _open_walls(helen.wall):
             sizes = [(time.sleep(20), process.resident_megabytes(helen.process.pid))[1] for _ in range(5)]
-        yield f"memory every 20 s, with {_WALLS} walls and a poll each second: {', '.join(f'{s:.1f}' for s in sizes)} MB"
+        shown = ", ".join(f"{size:.1f}" for size in sizes)
+        yield f"memory every 20 s, with {_WALLS} walls and a poll each second: {shown} MB"
         helen.stop()
         manager.clear()

@@ -34,12 +34,12 @@ class DeviceOutput:
         self._rate, self._new = USUAL_RATE, True
         self._queue: deque[tuple[Samples, bool]] = deque()
         self._lock = threading.Lock()
-        self._unwanted, self._is_kept = threading.Event(), False
+        self._closing, self._is_wanted, self._is_kept = threading.Event(), False, False
         self._trouble: str | None = None
 
     def open(self) -> None:
         with self._lock:
-            self._unwanted.clear()
+            self._is_wanted = True
             if not self._is_kept:
                 self._is_kept, self._trouble = True, None
                 threading.Thread(target=self._keep_open, daemon=True).start()
@@ -53,13 +53,14 @@ class DeviceOutput:
                         old, self._rate, self._new = self._rate, int(stream.samplerate), True
                         self._queue = deque((resample(sound, old, self._rate), speech) for sound, speech in self._queue)
                     stream.start()
-                    while not self._unwanted.wait(0.25):
+                    while not self._closing.wait(0.25):
                         if not stream.active:
                             raise AudioError("the output device went away")
             except Exception as error:  # PortAudio's own, which cannot be named until it has loaded
                 self._trouble = str(error)
             with self._lock:
-                if self._trouble or self._unwanted.is_set():
+                self._closing.clear()
+                if self._trouble or not self._is_wanted:
                     self._queue.clear()
                     self._is_kept = False
                     return
@@ -93,7 +94,10 @@ class DeviceOutput:
 
     def close(self) -> None:
         self.hush()
-        self._unwanted.set()
+        with self._lock:
+            self._is_wanted = False
+            if self._is_kept:
+                self._closing.set()
 
     def _fill(self, out: Samples, frames: int, *_: object) -> None:
         block, spoken, filled = np.zeros(frames, np.float32), np.zeros(frames, np.float32), 0

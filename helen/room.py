@@ -28,6 +28,7 @@ log = logging.getLogger(__name__)
 _OUTPUT_IDLE_SECONDS = 10.0
 _REOPEN_SECONDS = 1.0
 _UNASKED = "alert"
+_BLANK = "the microphone sends only zeros"
 STUCK_SECONDS = 45.0
 """Room for a large model on a small machine."""
 Observer = Callable[[Said | Reply], None]
@@ -109,7 +110,7 @@ class Room:
                         tell(self._on, event)
                     eager = self._listener.busy or self._echo.active
                     if last != (last := (self._microphone.is_blank(), self._listener.attending)):
-                        tell(self._set_state, "the microphone sends only zeros" if last[0] else None, last[1])
+                        tell(self._set_state, _BLANK if last[0] else None, last[1])
             except AudioError as error:
                 tell(self._set_state, str(error), False)
             finally:
@@ -137,8 +138,10 @@ class Room:
                 self._name,
                 f"deaf: {cause}" if cause else "listening",
             )
-        if cause and not (self._speaking and not self._speaking.done()):
-            self._speaker.output.close()  # the devices cannot be listed again while it is open
+        if cause != self.deaf and _BLANK not in (cause, self.deaf):
+            # A stream may never recover from its server's stall, and devices cannot be listed again while one is open.
+            self._interrupt()
+            self._speaker.output.close()
         self.deaf, self._attending = cause, attending
         self.opened.set()
         self._changed()

@@ -33,9 +33,9 @@ async def serving(file: Path, daemon: Daemon) -> AsyncIterator[None]:
             if not writer.is_closing():
                 writer.write(json.dumps(message).encode() + b"\n")
 
-        with contextlib.closing(writer), contextlib.suppress(ValueError, OSError, asyncio.CancelledError):
+        with contextlib.closing(writer), contextlib.suppress(OSError, asyncio.CancelledError):
             send({})
-            match json.loads(await asyncio.wait_for(reader.readline(), _REQUEST_SECONDS)):
+            match await _request(reader):
                 case {"ask": str(text)}:
                     await _ask(daemon.assistant, text, send)
                 case {"read": "status"}:
@@ -65,6 +65,12 @@ async def serving(file: Path, daemon: Daemon) -> AsyncIterator[None]:
     finally:
         server.close()
         file.unlink(missing_ok=True)
+
+
+async def _request(reader: asyncio.StreamReader) -> object:
+    with contextlib.suppress(ValueError, RecursionError):
+        return json.loads(await asyncio.wait_for(reader.readline(), _REQUEST_SECONDS))
+    return None
 
 
 def rendered(replies: Sequence[Reply]) -> Message:

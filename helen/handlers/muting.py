@@ -79,7 +79,7 @@ MUTE = Capability(
     ),
     mute,
     "mute alerts for a while",
-    ("Mute {unit} for an hour.", "Mute {host} for an hour.", "Mute alerts for an hour."),
+    ("Mute alerts for an hour.", "Mute {unit} for an hour.", "Mute {host} for an hour."),
 )
 MUTE_OVERNIGHT = Capability(
     Intent("mute overnight", "mute", _mutes(_OVERNIGHT), tier=Tier.T1), mute, "", ("Mute alerts until the morning.",)
@@ -118,7 +118,7 @@ UNMUTE = Capability(
     ),
     unmute,
     "unmute",
-    ("Unmute {unit}.", "Unmute everything."),
+    ("Unmute everything.", "Unmute {unit}."),
 )
 MUTED = Capability(
     Intent(

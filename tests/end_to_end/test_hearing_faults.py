@@ -54,11 +54,14 @@ def test_she_says_that_she_is_deaf_everywhere_still_answers_and_hears_again(hele
         elif fault != "zeros":
             pulse.server.start()
         pulse.hiss()
-        until(lambda: hearing(helen) == "listening")
+        until(
+            lambda: "listening" in manager.show(service, "StatusText"),
+            what=lambda: [e["MESSAGE"] for e in manager.journal(service)],
+        )
         speaker = pulse.record("speaker")
         pulse.say(speech("Hey Helen, what's the date?"))
         until(lambda: helen.lines("history", "--json")[-1]["verb"] == "date" and speaker.loud(0))
-        assert manager.show(service, "MainPID") == pid
+        assert manager.show(service, "MainPID") == pid, [entry["MESSAGE"] for entry in manager.journal(service)]
 
 
 @pytest.mark.parametrize(("quiet", "is_spoken"), [("never", True), ("always", False)])
