@@ -35,12 +35,13 @@ class Actor:
     def __init__(self, poller: Poller, deeds: Deeds) -> None:
         self._poller, self._deeds = poller, deeds
         self._under_way: dict[Hashable, Doing] = {}
-        self._told: dict[str, Proposal] = {}
-        """The last question put to each source."""
+        self._told: dict[tuple[str, Action], tuple[Touch, ...]] = {}
+        """What each source was told that an action would reach."""
         self.configure(Catalogue(), DEFAULT_WINDOW_SECONDS)
 
     def configure(self, catalogue: Catalogue, window_seconds: float) -> None:
         self._catalogue, self._window = catalogue, window_seconds
+        self._told.clear()
 
     @property
     def under_way(self) -> list[Doing]:
@@ -58,7 +59,7 @@ class Actor:
             return Busy(busy.action)
         reply = await self._weigh(action, status)
         if isinstance(reply, Proposal):
-            self._told[source] = reply
+            self._told[source, action] = reply.touches
         return reply
 
     async def carry_out(self, action: Action, source: str) -> AsyncIterator[Reply]:
@@ -66,13 +67,13 @@ class Actor:
         if identity in self._under_way:
             yield Busy(self._under_way[identity].action)
             return
-        doing, told = Doing(action, source), self._told.pop(source, Proposal(action))
+        doing, told = Doing(action, source), self._told.pop((source, action), ())
         self._under_way[identity] = doing
         try:
             # Up to half a minute has passed since she asked, so everything is checked again.
             before = await self._poller.look(action.unit)
             reply = await self._weigh(action, Status(action.unit, before))
-            if not isinstance(reply, Proposal) or not set(reply.touches) <= set(told.touches):
+            if not isinstance(reply, Proposal) or not set(reply.touches) <= set(told):
                 yield Standing(Phrase.SPREAD_GREW) if isinstance(reply, Proposal) else reply
                 return
             doing.touches = reply.touches

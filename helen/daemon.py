@@ -137,7 +137,7 @@ class Daemon:
 
     def _after_poll(self) -> None:
         scene = self.scene()
-        self._alerter.after_poll(scene.overview, [host.name for host in scene.vitals])
+        self._alerter.after_poll(scene.overview, [host.name for host in self.setup.catalogue.hosts])
         self.viewer.sample(scene, now())
         if now() >= self._next_prune:
             self._next_prune = now() + min(_PRUNE_SECONDS, self.setup.settings.history.keep)

@@ -35,6 +35,7 @@ class Found:
     host: Host
     plumbing: bool = False
     """Part of the operating system, which few owners ask after."""
+    at_rest: bool = False
 
 
 async def services(host: Host, scope: Scope) -> list[Found]:
@@ -48,7 +49,7 @@ async def services(host: Host, scope: Scope) -> list[Found]:
             stays = _is_up(shown, ".service") and shown["SubState"] != "exited"
             if (stays or name in timers) and _accepts(systemd.unit_name, name):
                 kind = Systemd(name, scope, timers.get(name), name in timers)
-                found.append(Found(name.removesuffix(".service"), kind, host, bool(_PLUMBING.fullmatch(name))))
+                found.append(Found(name.removesuffix(".service"), kind, host, bool(_PLUMBING.fullmatch(name)), not stays))
     return found
 
 
@@ -92,10 +93,9 @@ def named(everything: Iterable[Found], key: Callable[[str], str]) -> list[Unit]:
 
 
 async def discover(key: Callable[[str], str]) -> Catalogue:
-    """This machine's services, for a Helen who has no configuration."""
+    """This machine's running and failed services, for a Helen who has no configuration."""
     groups = await asyncio.gather(*(services(HERE, scope) for scope in _SCOPES))
-    found = (f for group in groups for f in group if not (isinstance(f.kind, Systemd) and f.kind.timer and f.plumbing))
-    return Catalogue(tuple(named(found, key)))
+    return Catalogue(tuple(named((found for group in groups for found in group if not found.at_rest), key)))
 
 
 def _is_users(kind: Kind) -> bool:

@@ -2,12 +2,15 @@
 
 import fcntl
 import json
+import socket
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from helen.config.settings import WallSettings
 
 _UNITS = {
     "light display": ("steady", ["restart", "start", "stop"], "The wall goes dark for a moment."),
@@ -15,6 +18,13 @@ _UNITS = {
     "database": ("steady", [], ""),
     "backup": ("job", ["run"], ""),
 }
+
+
+def _wall() -> dict[str, int]:
+    """Any free port, if the owner's own Helen has the usual one."""
+    with suppress(OSError), socket.create_server(WallSettings().address):
+        return {}
+    return {"listen": 0}
 
 
 @contextmanager
@@ -43,8 +53,7 @@ def practice_lab() -> Iterator[Path]:
             }
             for name, (_, allow, cost) in _UNITS.items()
         }
-        # Any free port, since the owner's own Helen may have the usual one.
-        wall, alerts = {"listen": "127.0.0.1:0"}, {"quiet": "always"}
+        wall, alerts = _wall(), {"quiet": "always"}
         file = Path(folder, "helen.yaml")
         file.write_text(
             json.dumps({"units": units, "poll": "3s", "wall": wall, "alerts": alerts}, indent=2, ensure_ascii=False)

@@ -75,7 +75,7 @@ TEMPERATURE = _gauge(
 UPTIME = _gauge(
     "uptime",
     "(uptime|up time)",
-    r"^(?=.*HOST).*\b(uptime|(when|since)\b.*\b(re)?(boot|start)\w*|HOST (is )?(\w+ )?(up|on|online|awake"
+    r"^(?=.*HOST)(?!.*\bfill).*\b(uptime|(when|since)\b.*\b(re)?(boot|start)\w*|HOST (is )?(\w+ )?(up|on|online|awake"
     r"|alive)\b(?! [tm]))",
     (
         f"how long has {_HOST} been (up|running|on|online) [for]",

@@ -8,6 +8,7 @@ from pathlib import Path
 from channels.phrases import Phrase
 from tests.lab import until
 from tests.lab.daemon import HELEN
+from tests.lab.servers import get
 
 
 def practice_processes(folder):
@@ -53,8 +54,11 @@ def test_at_a_terminal_the_demo_stays_open_and_even_a_kill_leaves_no_process(hel
         def expect(text, seen=b""):
             while text not in seen:
                 seen += screen.read(4096)
+            return seen
 
         try:
+            wall = re.search(rb"wall is at (\S+)", expect(b"Loading"))[1].decode()
+            assert 'unit="photo library"' in get(f"{wall}metrics").text
             for prompt, typed in ((b"Your turn", b"run the backup\n"), (b"Run backup on this machine?", b"yes\n")):
                 expect(prompt)
                 screen.write(typed)
