@@ -25,7 +25,7 @@ class Voice:
         self.rate = self._piper.config.sample_rate
         self.identity = f"{model.name} {model.stat().st_size} {model.stat().st_mtime_ns}"
 
-    def say(self, text: str, style: SynthesisConfig | None = None) -> Samples:
-        sounds = phonemes(text, self._piper.config.espeak_voice)
+    def say(self, text: str, style: SynthesisConfig | None = None, accent: str | None = None) -> Samples:
+        sounds = phonemes(text, accent or self._piper.config.espeak_voice)
         audio = np.asarray(self._piper.phoneme_ids_to_audio(self._piper.phonemes_to_ids(list(sounds)), style))
         return np.asarray(audio * 0.9 / max(np.abs(audio).max(), 0.05), np.float32)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from channels.sound import Samples
 from helen import models
 from helen.config import Settings
 from helen.gate.gate import FRESH, Context, Gate
@@ -21,9 +22,12 @@ class Ears:
         hearing = settings.hearing
         self._wake = WakeModel(settings.wake.model or HEY_HELEN)
         self._whisper = Whisper(models.whisper(hearing.model), hearing.threads, hearing.device)
-        self._expectations = Expectations(self._whisper, catalogue, [e for row in TABLE for e in row.examples])
+        self._expectations = Expectations(catalogue, [e for row in TABLE for e in row.examples])
         self._summons, self._gate, self._vad = Summons(self._whisper, settings.wake.phrase), gate, Vad()
+
+    def _score_wake(self, speech: Samples) -> float:
+        return self._summons.screen(speech, self._wake.score(speech))
 
     def listener(self, context: Callable[[], Context] = lambda: FRESH) -> Listener:
         recogniser = WhisperRecogniser(self._whisper, self._summons, self._expectations, self._gate, context)
-        return Listener(self._vad.fresh(), self._wake.score, recogniser, WAKE_THRESHOLD)
+        return Listener(self._vad.fresh(), self._score_wake, recogniser, WAKE_THRESHOLD)

@@ -1,15 +1,16 @@
-"""What Helen expects to hear, as tries of Whisper's tokens and as sounds."""
+"""What Helen expects to hear, and which of it fits the sounds of an utterance."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from rapidfuzz import fuzz, process
+import numpy as np
 
 from channels import lexicon
+from channels.sound import Samples
 from helen.gate.words import key, words
+from helen.hearing.phones.alignment import Alignment, Strings
 from helen.hearing.phonetics import sounds
-from helen.hearing.whisper.model import Whisper
-from helen.hearing.whisper.search import Trie
 from units.catalogue import Catalogue
 
 SLOT = "{unit}"
@@ -29,10 +30,14 @@ RIVALS = (
         for when in ("later", "tomorrow", "tonight", "at midnight")
     ),
 )
-_MOST_PROMPT_CHARACTERS = 560
-"""Whisper has 448 positions for the prompt and the answer together."""
-_HALTING = tuple(f"{verb}{pause} {SLOT}." for verb in ("Restart", "Stop", "Start") for pause in (",", ", um,", ", uh,"))
-_CLOSINGS = ("", " please", ", please", " now", " for me")
+_HALTING = tuple(f"{verb}, {pause}, {SLOT}." for verb in ("Restart", "Stop", "Start") for pause in ("um", "uh"))
+_CLOSINGS = ("", ", please", " now", " for me")
+_WE_FOR_RE = re.compile("^we (?=start|run|boot)", re.IGNORECASE)
+"""Whisper's commonest slip with a verb."""
+SPREAD = 14.0
+"""A sentence that fits this much worse than the best is no rival."""
+_SHORTLISTED_WAYS = 6
+_LONGEST_NAME_WORDS = 4
 
 
 @dataclass(frozen=True)
@@ -42,55 +47,100 @@ class Name:
     """None for software that is known to exist and is not one of the owner's units."""
 
 
+@dataclass(frozen=True)
+class Frame:
+    head: str
+    tail: str | None
+    """None if it has no place for a name."""
+
+    def around(self, name: str) -> str:
+        return self.head if self.tail is None else f"{self.head}{name}{self.tail}"
+
+
+@dataclass(frozen=True)
+class Candidate:
+    frame: Frame
+    name: Name | None
+    way: str
+    """How the name was said."""
+    fit: float
+    frame_fit: float
+    """With any sounds at all for the name."""
+    listed: bool
+    """Otherwise its frame is the transcript's."""
+
+    @property
+    def sentence(self) -> str:
+        return self.frame.around(self.name.text if self.name else "")
+
+    @property
+    def as_said(self) -> str:
+        return self.frame.around(self.way)
+
+
 class Expectations:
-    def __init__(self, whisper: Whisper, catalogue: Catalogue, examples: Iterable[str]) -> None:
-        self._whisper = whisper
-        self.own = [Name(name, unit.name) for unit in catalogue for name in (unit.name, *unit.aliases)]
-        self._by_sound = {sounds(way): name for name in self.own for way in lexicon.ways_to_say(name.text)}
-        self._own_sounds = list(self._by_sound)
-        taken = {key(words(name.text)) for name in self.own}
+    def __init__(self, catalogue: Catalogue, examples: Iterable[str]) -> None:
+        own = [Name(name, unit.name) for unit in catalogue for name in (unit.name, *unit.aliases)]
+        taken = {key(words(name.text)) for name in own}
         others = [Name(text, None) for text in lexicon.software() if key(words(text)) not in taken]
-        for name in others:
+        ways: dict[str, tuple[Name, str]] = {}
+        for name in (*own, *others):
             for way in lexicon.ways_to_say(name.text):
-                self._by_sound.setdefault(sounds(way), name)
-        self._sounds = list(self._by_sound)
+                ways.setdefault(sounds(way), (name, way))
+        self._sounds, self._ways, self._names = list(ways), list(ways.values()), Strings(list(ways))
+        self._own_names = Strings([sound for sound, (name, _) in ways.items() if name.unit])
 
-        self.names: Trie[Name] = Trie()
-        for name in (*others, *self.own):
-            for way in lexicon.ways_to_say(name.text):
-                for spelling in {way, way[:1].upper() + way[1:]}:
-                    for article in ("", " the") if name.unit else ("",):
-                        self.names.add(whisper.tokens(f"{article} {spelling}")).value = name
-        self.frames = self.frames_of([*examples, *_HALTING, *RIVALS])
-
-    def frames_of(self, sentences: Iterable[str]) -> Trie[str]:
-        """Whisper's case and punctuation are its own choice, so each sentence is there in every likely form."""
-        root: Trie[str] = Trie()
-        tokens = self._whisper.tokens
-        for sentence in sentences:
+        frames = []
+        for sentence in (*examples, *_HALTING, *RIVALS):
             head, slot, tail = sentence.rstrip(".?!").partition(SLOT)
-            endings = {tokens(f"{tail}{closing}{mark}") for closing in _CLOSINGS for mark in ("", ".", "?")}
-            for opening in {head[:1].upper() + head[1:], head[:1].lower() + head[1:]}:
-                node = root.add(tokens(f" {opening.strip()}") if opening else ())
-                if slot:
-                    node.slot = node.slot or Trie()
-                    node = node.slot
-                for ending in endings:
-                    node.add((*ending, self._whisper.end)).value = sentence
-        return root
+            for closing in _CLOSINGS:
+                frames.append(Frame(head, tail + closing) if slot else Frame(head + closing, None))
+            frames += [Frame(f"{head}the ", tail)] * bool(slot and head)
+        self._frames = list(dict.fromkeys(frames))
 
-    def sounding_like(self, heard: str) -> dict[Name, float]:
-        """The nearest names, the owner's or not, nearest first, each with its likeness out of 100."""
-        nearest: dict[Name, float] = {}
-        for sound, likeness, _ in process.extract(sounds(heard), self._sounds, scorer=fuzz.ratio, limit=8):
-            nearest.setdefault(self._by_sound[sound], likeness)
-        return nearest
+    def fitting(self, alignment: Alignment, start: Samples, transcript: str) -> Iterator[Candidate]:
+        """Best first. The transcript lends frames too, since the grammar has far more than are listed."""
+        lent = (frame for text in (transcript, _WE_FOR_RE.sub("re", transcript)) for frame, _ in possible_names(text))
+        frames = list(dict.fromkeys([*self._frames, *lent]))
+        heads, head_of = _distinct([frame.head for frame in frames])
+        tails, tail_of = _distinct([frame.tail or "" for frame in frames])
+        opened, closed = alignment.after(start, Strings(heads))[head_of], alignment.closing(tails)[tail_of]
+        slotted = np.array([frame.tail is not None for frame in frames])
+        listed = np.arange(len(frames)) < len(self._frames)
+        frame_fits = np.where(slotted, (np.maximum.accumulate(opened, axis=1) + closed).max(axis=1), opened[:, -1])
 
-    def prompt(self, heard: str, rivals: Iterable[Name], most: int) -> str:
-        """The owner's names, or as many as sound most like something in `heard`, and then the rivals."""
-        own = self.own
-        if len(own) > most:
-            ranked = process.extract(sounds(heard), self._own_sounds, scorer=fuzz.partial_ratio, limit=None)
-            own = [*dict.fromkeys(self._by_sound[sound] for sound, _, _ in ranked)][:most][::-1]
-        names = dict.fromkeys(name.text[:1].upper() + name.text[1:] for name in (*rivals, *own))
-        return f"{', '.join(names)}."[-_MOST_PROMPT_CHARACTERS:]
+        def in_any(among: np.ndarray, names: Strings) -> Samples:
+            edges = alignment.after(opened[among].max(axis=0), names)
+            return np.asarray((edges + closed[among].max(axis=0)).max(axis=1))
+
+        # Every name is tried in all the listed frames at once, and the owner's in the transcript's too. Other
+        # software is left out of those, since some short name or other fits any word.
+        anyones, owners = in_any(listed & slotted, self._names), in_any(slotted, self._own_names)
+        ways = np.union1d(*(np.argsort(-fits)[:_SHORTLISTED_WAYS] for fits in (anyones, owners)))
+        # Only the best few are tried in each frame, and no name can make a frame fit better than it does with none.
+        hopeful = frame_fits > anyones.max() - SPREAD
+        pairs = [(int(index), int(way)) for index in np.flatnonzero(hopeful & slotted) for way in ways]
+        rows = [index for index, _ in pairs]
+        named = alignment.after(opened[rows], Strings([self._sounds[way] for _, way in pairs])) + closed[rows]
+
+        found = [
+            (float(fit), index, *self._ways[way]) for fit, (index, way) in zip(named.max(axis=1), pairs, strict=True)
+        ]
+        nameless = [(float(frame_fits[index]), int(index), None, "") for index in np.flatnonzero(~slotted)]
+        for fit, index, name, way in sorted([*found, *nameless], key=lambda row: -row[0]):
+            yield Candidate(frames[index], name, way, fit, float(frame_fits[index]), bool(listed[index]))
+
+
+def _distinct(texts: Sequence[str]) -> tuple[list[str], np.ndarray]:
+    """The different strings of sounds, and which of them each text is."""
+    strings, which = np.unique([sounds(text) for text in texts], return_inverse=True)
+    return strings.tolist(), which
+
+
+def possible_names(transcript: str) -> Iterator[tuple[Frame, str]]:
+    """Each short run of the transcript's words, and the frame that it leaves."""
+    text = transcript.rstrip(".?!")
+    spans = [word.span() for word in re.finditer(r"\S*[^\s,.?!]", text)]
+    for index, (start, _) in enumerate(spans):
+        for _, end in spans[index : index + _LONGEST_NAME_WORDS]:
+            yield Frame(text[:start], text[end:]), text[start:end]

@@ -5,24 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from channels import lexicon
 from helen.gate import cues
 from helen.gate.decision import Decision
 from helen.gate.words import words
+from helen.hearing.expectations import Candidate
 from helen.hearing.phonetics import sounds
 from helen.hearing.whisper.search import Decoding
 
-# Scores are natural logarithms of probabilities. These were fitted on the benchmarks' `tune` split.
-_CLEAR_TRANSCRIPT = -0.45
-_MUDDLED_TRANSCRIPT = -0.75
-_LEAST_SCORE = -8.0
-_LEAST_MARGIN = {False: 1.5, True: 3.0}
-_LEAST_CONFIDENCE = {False: -2.0, True: 1.5}
+# Natural logarithms of probabilities. These and the weights in `Match` were fitted on the benchmarks' `tune` split.
+_CLEAR_TRANSCRIPT, _MUDDLED_TRANSCRIPT = -0.45, -0.75
+_ENOUGH = {False: -1.0, True: 2.0}
+_LEAST_MARGIN = {False: 1.5, True: 5.0}
 """These two go by whether the match is an order."""
-_WORTH_ASKING = {False: -12.0, True: -4.0}
-"""By whether the transcript contradicts it."""
-_MOST_SOUNDS_LEFT_OUT = 5
-_POLITE = re.compile(r" (please|now|for me)$")
+_WORTH_ASKING = -5.0
 _SECOND_THOUGHTS = re.compile(r"\b(sorry|wait|actually|i mean|never mind|instead|no$)\b")
 
 
@@ -30,57 +25,80 @@ _SECOND_THOUGHTS = re.compile(r"\b(sorry|wait|actually|i mean|never mind|instead
 class Match:
     """The best of the expected sentences."""
 
-    sentence: str
+    candidate: Candidate
     decision: Decision
-    score: float
+    odds: float
+    """Whisper's, once it has been told the name."""
+    fit_lead: float
+    odds_lead: float
+    """These two are over the words that Whisper wrote freely, which may be a name that she does not know."""
     margin: float
-    """Over the best that means something else."""
+    """Over the best expected sentence that means something else."""
 
     @property
-    def confidence(self) -> float:
-        return self.score + 1.5 * self.margin
+    def evidence(self) -> float:
+        """Roughly the log odds that it was said. A long name has fewer others that sound like it."""
+        said = self.candidate
+        return (
+            0.08 * (said.fit - said.frame_fit)
+            + 0.1 * self.odds
+            + 0.18 * min(self.fit_lead, 4)
+            + 0.08 * min(self.odds_lead, 4)
+            + 0.15 * min(self.margin, 10)
+            + 0.6 * min(len(sounds(said.way or said.sentence)), 9)
+            - 1.7
+        )
+
+    @property
+    def contradicted(self) -> bool:
+        """Both witnesses prefer another name, however like this one it is."""
+        return self.fit_lead < -3 and self.odds_lead < -1
 
 
 def accounts_for(sentence: str, transcript: str) -> bool:
-    """Whisper gives good odds to a sentence that simply stops early, and what is left out may be a correction."""
-    offered, written = (_POLITE.sub("", " ".join(words(text))) for text in (sentence, transcript))
-    if set(_SECOND_THOUGHTS.findall(written)) - set(_SECOND_THOUGHTS.findall(offered)):
-        return False
-    return len(sounds(lexicon.respell(sentence))) >= len(sounds(written)) - _MOST_SOUNDS_LEFT_OUT
+    """A correction is short, so a sentence can leave it out and still fit well."""
+    offered, written = (set(_SECOND_THOUGHTS.findall(" ".join(words(text)))) for text in (sentence, transcript))
+    return written <= offered
 
 
-def _orders(decision: Decision) -> bool:
+def orders(decision: Decision) -> bool:
     return any(request.action for request in decision.requests)
 
 
-def choose(text: str, decision: Decision, path: Decoding, match: Match | None, one_word: bool) -> tuple[str, bool]:
+def agrees(text: str, decision: Decision, candidate: Candidate, meant: Decision) -> bool:
+    """Whether Whisper wrote the same command unprompted, or words that sound just the same."""
+    if decision.requests:
+        return (meant.verb, meant.unit) == (decision.verb, decision.unit)
+    return bool(candidate.name) and sounds(" ".join(words(text))) == sounds(" ".join(words(candidate.as_said)))
+
+
+def choose(text: str, decision: Decision, path: Decoding, match: Match | None) -> tuple[str, bool]:
     """The transcript or the match, and whether it is in doubt. An order needs more evidence than a question does."""
-    mean, total = float(np.mean(path.scores)), sum(path.scores)
-    as_written = text, mean < _MUDDLED_TRANSCRIPT or not path.ended or (_orders(decision) and mean < _CLEAR_TRANSCRIPT)
+    mean = float(np.mean(path.scores))
+    muddled = mean < (_CLEAR_TRANSCRIPT if orders(decision) else _MUDDLED_TRANSCRIPT) or not path.ended
     if match is None:
-        return as_written
-    meant, orders = match.decision, _orders(match.decision)
-    if decision.requests and (meant.verb, meant.unit) == (decision.verb, decision.unit):
-        return text, orders and match.margin < _LEAST_MARGIN[False]
-    says_more = decision.requests and (decision.left or len(words(text)) > len(words(match.sentence)) + 1)
-    if says_more or (orders and _forbids_repair(text)):
-        return as_written
-    if not (meant.requests and meant.unit):
-        wins = match.score > max(total - 3, _LEAST_SCORE) and match.margin > _LEAST_MARGIN[False]
-        return (match.sentence, False) if wins else (text, as_written[1] or _orders(decision))
-
-    # One clearly heard word where the name goes is most likely a name that she does not know.
-    contradicted = mean > _CLEAR_TRANSCRIPT and match.score < total - (1.5 if one_word else 4.0)
-    if not contradicted and match.confidence > _LEAST_CONFIDENCE[orders] and match.margin > _LEAST_MARGIN[orders]:
-        return match.sentence, False
-    if match.confidence > _WORTH_ASKING[contradicted]:
-        return match.sentence, True
-    return text, as_written[1] or _orders(decision)
+        return text, muddled
+    sentence, is_order = match.candidate.sentence, orders(match.decision)
+    stands_out = match.margin > _LEAST_MARGIN[is_order]
+    if agrees(text, decision, match.candidate, match.decision):
+        return text if decision.requests else sentence, not stands_out
+    says_more = decision.requests and (decision.left or len(words(text)) > len(words(sentence)) + 1)
+    name_to_come = decision.rule == "no name" and match.fit_lead < 0
+    if says_more or name_to_come or (is_order and _forbids_repair(text, match)):
+        return text, muddled
+    if match.evidence > _ENOUGH[is_order] and stands_out and not (is_order and match.contradicted):
+        # Two witnesses who name two different orders have not agreed on either.
+        return sentence, is_order and orders(decision) and not muddled
+    if match.evidence > _WORTH_ASKING and match.decision.requests and match.decision.unit:
+        return sentence, True
+    return text, muddled or (orders(decision) and match.evidence > _WORTH_ASKING)
 
 
-def _forbids_repair(text: str) -> bool:
+def _forbids_repair(text: str, match: Match) -> bool:
     """No repair may make an order by dropping a negation, a condition or a report."""
-    plain = " ".join(words(text))
-    return any(
-        pattern.search(plain) for pattern in (cues.NEGATED, cues.CONDITIONAL, cues.REPORTED)
-    ) or plain.startswith(("should", "did", "how", "why"))
+    plain = " ".join(words(text)).replace(" ".join(words(match.candidate.way)), "")
+    if cues.NEGATED.search(plain) or plain.startswith(("should", "did", "how", "why")):
+        return True
+    # Whisper can make such a word out of a name, as in "stop minute flux". Then both witnesses prefer the name.
+    misspelt = match.fit_lead > 0 and match.odds_lead > 0
+    return not misspelt and bool(cues.CONDITIONAL.search(plain) or cues.REPORTED.search(plain))

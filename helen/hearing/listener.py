@@ -64,7 +64,7 @@ class Heard:
 
 
 class Recogniser(Protocol):
-    def __call__(self, speech: Samples, wake_score: float, awake: bool, thorough: bool) -> Heard | None:
+    def __call__(self, speech: Samples, wake_score: float, awake: bool) -> Heard | None:
         """None if it was not speech, or if she is not awake and it did not open with the phrase."""
 
 
@@ -185,7 +185,7 @@ class Listener:
             return
         if overlong:
             # Its end was never heard, and the end may be "but not now".
-            heard = self.recognise(np.concatenate(now.frames), now.wake_score, now.awake, False)
+            heard = self.recognise(np.concatenate(now.frames), now.wake_score, now.awake)
             now.heard = heard and Heard(heard.text, Shape.OTHER, heard.addressed, doubtful=True)
             yield from self._say(now)
             yield from [Signal.TURN_OVER] * bool(now.said)
@@ -212,7 +212,7 @@ class Listener:
         unsure = now.heard is None or now.heard.doubtful or now.heard.shape is Shape.OTHER
         if not now.looks or (now.looks == 1 and unsure and now.quiet_seconds >= _SECOND_LOOK_SECONDS):
             now.looks += 1
-            now.heard = self.recognise(np.concatenate(now.frames), now.wake_score, now.awake, now.looks == 2)
+            now.heard = self.recognise(np.concatenate(now.frames), now.wake_score, now.awake)
         heard = now.heard
         if heard is None:
             # In noise the phrase alone may not pass, and the command that follows it can vouch for it.

@@ -36,7 +36,7 @@ class Rooms:
     def place(self, speech: Samples) -> Samples:
         chance = self._chance
         if chance.random() < 0.6:
-            speech = reverberate(speech, self._response())
+            speech = reverberate(speech, self.response())
         if chance.random() < 0.7:
             speech = self._colour(speech, 0, 6)
         if chance.random() < 0.85:
@@ -53,7 +53,7 @@ class Rooms:
             noise *= 1 + signal.lfilter([1], [1, -np.exp(-1 / (RATE * chance.uniform(0.01, 0.1)))], knocks)
         return self._colour(noise, chance.uniform(0, 35), 8)
 
-    def _response(self) -> Samples:
+    def response(self) -> Samples:
         seconds = self._chance.uniform(0.2, 1.1)
         time = np.arange(int(seconds * RATE)) / RATE
         tail = self._chance.standard_normal(len(time)) * 1000 ** (-time / seconds)

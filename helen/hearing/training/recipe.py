@@ -84,7 +84,7 @@ def _start_of(path: Path, seconds: float) -> Samples:
 def _synthesise(phrase: str, amounts: Amounts, chance: random.Random) -> list[list[Samples]]:
     name = name_in(phrase)
     greeting = phrase.removesuffix(name)
-    words = _english_words()
+    words = english_words()
     own_sound = sounds(name)
     # A word that holds the name, or differs only in a weak vowel, would teach the model to miss people's accents.
     unlike = {word: sound for word in words if fuzz.partial_ratio(own_sound, sound := sounds(word)) < 100}
@@ -116,7 +116,7 @@ def _synthesise(phrase: str, amounts: Amounts, chance: random.Random) -> list[li
     ]
 
 
-def _english_words() -> list[str]:
+def english_words() -> list[str]:
     """Whisper's vocabulary is a word list that is already here, commonest first."""
     tokens = Tokenizer.from_file(str(models.whisper(models.DEFAULT_WHISPER) / "tokenizer.json")).get_vocab()
     whole = (

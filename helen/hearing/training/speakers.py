@@ -20,7 +20,7 @@ _ACCENTS = ("en-us", "en-gb", "en-gb-scotland", "en-gb-x-rp", "en-gb-x-gbclan", 
 _VARIANTS = ("m1", "m2", "m3", "m4", "m6", "m7", "f1", "f2", "f3", "f4", "f5", "klatt", "klatt2")
 
 
-def piper(name: str, pace: tuple[float, float] = (0.85, 1.3)) -> Speaker:
+def piper(name: str, pace: tuple[float, float] = (0.85, 1.3), accented: bool = False) -> Speaker:
     voice = Voice(models.voice(name))
 
     def speak(text: str, chance: random.Random) -> Samples:
@@ -29,7 +29,9 @@ def piper(name: str, pace: tuple[float, float] = (0.85, 1.3)) -> Speaker:
             noise_scale=chance.uniform(0.4, 0.8),
             noise_w_scale=chance.uniform(0.5, 1.0),
         )
-        return trim(resample(voice.say(text, style), voice.rate))
+        # Piper's copy of espeak-ng knows "en-gb" only as "en".
+        accent = chance.choice(_ACCENTS).removesuffix("-gb") if accented else None
+        return trim(resample(voice.say(text, style, accent), voice.rate))
 
     return speak
 

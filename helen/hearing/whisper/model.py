@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import ctranslate2
@@ -47,6 +47,8 @@ class Whisper:
         self._features = FeatureExtractor(self._encoder.n_mels)
         self._tokenizer = Tokenizer(vocabulary, self._encoder.is_multilingual, "transcribe", "en")
         self.end: int = self._tokenizer.eot
+        self.signature = rows(self._weights, "encoder/layer_norm/gamma")
+        """Tells this encoder from any other, however it was converted."""
         self._banned = np.zeros(len(self._weights["decoder/embeddings/weight"]), np.float32)
         self._banned[
             [*json.loads((folder / "config.json").read_bytes())["suppress_ids"], *self._tokenizer.non_speech_tokens]
@@ -64,16 +66,24 @@ class Whisper:
         earlier = (self._tokenizer.sot_prev, *self.tokens(f" {prompt}")) if prompt else ()
         return (*earlier, *self._tokenizer.sot_sequence, self._tokenizer.no_timestamps)
 
-    def listen(self, speech: Samples) -> "Tree":
+    def encode(self, speech: Samples, padded: bool = True) -> Samples:
+        """One row for each 20 ms. Only the decoder needs the window to go on well past the speech."""
         level = 0.5 / max(float(np.abs(speech).max(initial=0)), 1e-3)
         mel = self._features(np.concatenate([speech * level, silence(0.05)]))
-        frames = int(max(WINDOW_SECONDS, len(speech) / RATE + _QUIET_AFTER_SECONDS) * _FRAMES_A_SECOND) // 2 * 2
+        seconds = len(speech) / RATE
+        window = max(WINDOW_SECONDS, seconds + _QUIET_AFTER_SECONDS) if padded else seconds + 0.5
+        frames = int(window * _FRAMES_A_SECOND) // 2 * 2
         # Silence has the floor's value in every band, so its spectrum need not be computed.
         mel = np.pad(mel, ((0, 0), (0, frames - mel.shape[1])), constant_values=mel.min())
         encoded = self._encoder.encode(ctranslate2.StorageView.from_array(np.ascontiguousarray(mel[None])), to_cpu=True)
-        states = np.array(encoded, np.float32)[0]
-        audio = {f"audio{n}": x for n, x in enumerate(self._audio.run(None, {"states": states}))}
-        return Tree(self, audio, len(speech) / RATE)
+        return np.asarray(np.array(encoded, np.float32)[0])
+
+    def listen(self, speech: Samples) -> "Tree":
+        return Tree(self, self.encode(speech), len(speech) / RATE)
+
+    def attend(self, states: Samples) -> dict[str, np.ndarray]:
+        """What the decoder reads of the encoder's states."""
+        return {f"audio{n}": x for n, x in enumerate(self._audio.run(None, {"states": states}))}
 
     def step(self, tokens: Sequence[int], positions: Sequence[int], inputs: dict[str, np.ndarray]) -> list[Samples]:
         embedded = rows(self._weights, "decoder/embeddings/weight", list(tokens))
@@ -84,12 +94,16 @@ class Whisper:
 class Tree:
     """Token sequences over one utterance. A node is a token with its ancestors, and is computed once."""
 
-    def __init__(self, whisper: Whisper, audio: dict[str, np.ndarray], seconds: float) -> None:
-        self.whisper, self.seconds, self._audio = whisper, seconds, audio
-        self._past = [np.zeros((len(audio["audio0"]), 0, HEAD_SIZE), np.float32)] * len(audio)
+    def __init__(self, whisper: Whisper, states: Samples, seconds: float) -> None:
+        self.whisper, self.states, self.seconds, self._audio = whisper, states, seconds, whisper.attend(states)
+        self._past = [np.zeros((len(self._audio["audio0"]), 0, HEAD_SIZE), np.float32)] * len(self._audio)
         self._children: dict[tuple[int, int], int] = {}
         self._lineage: dict[int, list[int]] = {ROOT: []}
         self._next: dict[int, Samples] = {}
+
+    def begin(self, prompt: str = "", said: Tokens = ()) -> int:
+        """The node from which the words go on."""
+        return self.grow([(ROOT, self.whisper.opening(prompt) + said)])[0][-1]
 
     def grow(self, branches: Sequence[tuple[int, Sequence[int]]], every: bool = False) -> list[list[int]]:
         """Adds tokens under each node in one pass, and gives their nodes. `after` gets each last, or `every` one."""
@@ -117,11 +131,6 @@ class Tree:
             following, *self._past = self.whisper.step(tokens, positions, inputs | self._audio)
             self._next.update(zip(wanted, following, strict=True))
         return paths
-
-    def forget(self, nodes: Iterable[int]) -> None:
-        """Drops what `after` knows of them, which is 200 kB each."""
-        for node in nodes:
-            self._next.pop(node, None)
 
     def after(self, node: int) -> Samples:
         """The log probability of each token that could come next."""

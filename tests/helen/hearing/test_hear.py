@@ -15,7 +15,7 @@ from helen.errors import HelenError
 from helen.hearing.runtime import bundled
 from helen.hearing.training import recipe
 from helen.hearing.wake import Embedder, WakeModel
-from helen.hearing.whisper.model import ROOT, Whisper
+from helen.hearing.whisper.model import Whisper
 from helen.hearing.whisper.search import greedy, scores
 from tests.lab.speech import STEADY, speech, transcribe
 
@@ -73,14 +73,14 @@ def test_the_tree_decoder_agrees_with_faster_whisper():
     folder, audio = models.whisper(models.DEFAULT_WHISPER), speech("The weather is very nice this morning.")
     whisper = Whisper(folder)
     tree = whisper.listen(audio)
-    start = tree.grow([(ROOT, whisper.opening(""))])[0][-1]
+    start = tree.begin()
     path = greedy(tree, start)
     (segment,), _ = WhisperModel(str(folder)).transcribe(audio, beam_size=1, without_timestamps=True, temperature=0)
     assert whisper.text(path.tokens) == segment.text.strip()
 
     # Branches that are grown together must not see each other.
     tree = whisper.listen(audio)
-    start = tree.grow([(ROOT, whisper.opening(""))])[0][-1]
+    start = tree.begin()
     other, same = scores(tree, start, [whisper.tokens(" The cattle are in the field."), (*path.tokens, whisper.end)])
     assert same == pytest.approx(sum(path.scores), abs=0.2)
     assert other < same - 10

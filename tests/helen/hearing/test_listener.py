@@ -14,7 +14,7 @@ def sound(*parts):
     return np.concatenate([np.full(RATE // 2, LEVELS[p], np.float32) if p in LEVELS else silence(p) for p in parts])
 
 
-def recognise(speech, _score, awake, _thorough):
+def recognise(speech, _score, awake):
     said = [word for level in dict.fromkeys(speech.tolist()) for word in WORDS if LEVELS[word] == level]
     addressed = said[0] == "helen"
     rest = said[addressed:]

@@ -1,0 +1,94 @@
+"""The real models in this process, on synthetic speech."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+
+from channels.sound import RATE, silence
+from helen.config import Settings
+from helen.gate.decision import Route
+from helen.gate.gate import Gate
+from helen.handlers import INTENTS
+from helen.hearing import recogniser
+from helen.hearing.ears import Ears
+from helen.hearing.listener import Shape
+from helen.hearing.phones.model import PhoneModel
+from helen.hearing.replay import replay
+from helen.hearing.training.acoustics import add_noise, reverberate
+from helen.hearing.wake import WakeModel
+from helen.hearing.whisper.model import Whisper
+from tests.lab.speech import speech
+
+NAMES = ("Jellyfin", "Nextcloud", "Mosquitto", "Duplicati", "Syncthing", "WireGuard", "Plex", "Unbound")
+SETTINGS = Settings(units={name: {"systemd": name, "allow": "restart, start, stop"} for name in NAMES})
+GATE = Gate(INTENTS, SETTINGS.catalogue())
+
+
+@cache
+def ears():
+    return Ears(SETTINGS, SETTINGS.catalogue(), GATE)
+
+
+def proposals(sound, with_ears=None):
+    decisions = replay([sound], with_ears or ears(), GATE)
+    return [f"{each.verb} {each.unit.name}" for each in decisions if recogniser.orders(each)]
+
+
+def in_a_room(sound):
+    chance, time = np.random.default_rng(0), np.arange(int(0.4 * RATE)) / RATE
+    tail = chance.standard_normal(len(time)) * 1000 ** (-time / 0.4)
+    sound = reverberate(np.concatenate([sound, silence(1)]), np.r_[1, tail / np.linalg.norm(tail)])
+    return add_noise(sound, chance.standard_normal(len(sound)), 10)
+
+
+@pytest.mark.parametrize("name", ["Mojito", "jellyfish", "duplicate", "Plexus", "fire guard", "inbound"])
+def test_a_name_that_only_sounds_like_a_unit_is_not_proposed(name):
+    assert proposals(speech(f"Hey Helen, restart {name}.")) == []
+
+
+@pytest.mark.parametrize(
+    ("said", "proposed"),
+    [
+        ("restart next cloud.", ["restart Nextcloud"]),
+        ("start wire guard.", ["start WireGuard"]),
+        ("stop sink thing.", ["stop Syncthing"]),
+        ("don't restart Jellyfin.", []),
+        ("restart Jellyfin tomorrow.", []),
+    ],
+)
+def test_orders_and_non_orders_survive_reverberation_and_noise(said, proposed):
+    assert proposals(in_a_room(speech(f"Hey Helen, {said}"))) == proposed
+
+
+@pytest.mark.parametrize(
+    ("said", "shape"), [("restart.", Shape.UNFINISHED), ("stop.", Shape.OTHER), ("stop Jellyfin.", Shape.WHOLE)]
+)
+def test_the_words_decide_how_long_she_waits(said, shape):
+    assert ears().listener().recognise(speech(f"Hey Helen, {said}", 0.1), 0.99, False).shape is shape
+
+
+def test_talk_that_stirs_the_wake_model_is_not_transcribed(monkeypatch):
+    monkeypatch.setattr(WakeModel, "score", lambda *_: 0.3)
+    monkeypatch.delattr(Whisper, "listen")
+    assert proposals(speech("Put the kettle on before you sit down.", 1, "Nobody knew where it was.")) == []
+
+
+def test_a_yes_needs_the_sounds_to_bear_it_out(monkeypatch):
+    listener, text = ears().listener(), Whisper.text
+    monkeypatch.setattr(Whisper, "text", lambda *arguments: text(*arguments).replace("Six", "Yes").replace("6", "Yes"))
+    heard = listener.recognise(speech("Six.", 0.2), 0, True)
+    assert (GATE.decide(heard.text).route, heard.doubtful) == (Route.CONFIRM, True)
+
+
+def test_a_sentence_written_twice_is_read_once():
+    assert recogniser._once("restart Plex? Hey Helen, restart Plex?") == "restart Plex?"
+    assert recogniser._once("Restart Plex. No, don't restart Plex.") == "Restart Plex. No, don't restart Plex."
+
+
+def test_another_whisper_model_works_without_the_phone_model(monkeypatch):
+    monkeypatch.setattr(PhoneModel, "reads", lambda *_: False)
+    other = Ears(SETTINGS, SETTINGS.catalogue(), GATE)
+    assert proposals(speech("Hey Helen, restart mosquito."), other) == ["restart Mosquitto"]
+    assert proposals(speech("Hey Helen, restart Mojito."), other) == []
+    assert [each.route for each in replay([speech("Yes.")], other, GATE, awake=True)] == [Route.CONFIRM]
