@@ -49,7 +49,9 @@ async def services(host: Host, scope: Scope) -> list[Found]:
             stays = _is_up(shown, ".service") and shown["SubState"] != "exited"
             if (stays or name in timers) and _accepts(systemd.unit_name, name):
                 kind = Systemd(name, scope, timers.get(name), name in timers)
-                found.append(Found(name.removesuffix(".service"), kind, host, bool(_PLUMBING.fullmatch(name)), not stays))
+                found.append(
+                    Found(name.removesuffix(".service"), kind, host, bool(_PLUMBING.fullmatch(name)), not stays)
+                )
     return found
 
 

@@ -65,7 +65,7 @@ TABLE: tuple[Capability, ...] = (
     status.COMPLAINT,
 )
 INTENTS = tuple(capability.intent for capability in TABLE)
-_MOST_EXPECTED_HOSTS = 16
+_MOST_EXPECTED_HOSTS = 8
 
 
 def offered(catalogue: Catalogue, has_notes: bool) -> tuple[Ability, ...]:
