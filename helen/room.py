@@ -119,7 +119,7 @@ class Room:
             self._stopped.wait(_REOPEN_SECONDS)
 
     def _hear(self, sound: Samples) -> Iterator[Event]:
-        if self._next_listener is not self._listener and not self._listener.attending:
+        if self._next_listener is not self._listener and not self._listener.busy:
             self._next_listener.position = self._listener.position
             self._listener = self._next_listener
         self._clock_offset = now() - self._listener.position - len(sound) / RATE
@@ -155,6 +155,8 @@ class Room:
             if event is Signal.WOKE:
                 self._interrupt()
                 self._speaker.chime()
+        elif event in (Signal.REJECTED, Signal.NOTHING_FOLLOWED):
+            self._assistant.metrics.wakes.labels("rejected" if event is Signal.REJECTED else "accepted").inc()
 
     def _on_sentence(self, said: Said) -> None:
         self._interrupt()

@@ -72,6 +72,8 @@ class Signal(Enum):
     ATTENTIVE = auto()
     """An answer may soon be needed."""
     WOKE = auto()
+    REJECTED = auto()
+    """The wake model fired, and the words did not bear it out."""
     NOTHING_FOLLOWED = auto()
     TURN_OVER = auto()
     """The last sentence will not be revised."""
@@ -245,4 +247,4 @@ class Listener:
 
     def _close(self, now: _Utterance) -> Iterator[Event]:
         self._utterance = None
-        yield from [Signal.TURN_OVER] * bool(now.said)
+        yield from [Signal.TURN_OVER] if now.said else [] if now.awake else [Signal.REJECTED]

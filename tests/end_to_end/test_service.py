@@ -12,6 +12,7 @@ import pytest
 from channels.phrases import Phrase
 from tests.lab import MissingPartError, until
 from tests.lab.daemon import HELEN
+from tests.lab.servers import get
 from tests.lab.speech import speech
 from tests.lab.systemd import SLEEPS, unit
 
@@ -91,6 +92,9 @@ def test_she_hears_through_a_reload_and_then_knows_the_new_name(helen, manager, 
     until(lambda: "photo library · RUNNING" in helen.log, what=lambda: helen.log)
     assert len(helen.lines("history", "--json")) == 2
     assert "deaf" not in helen.log
+    metrics = get(f"{helen.wall}metrics").text
+    assert 'helen_wakes_total{result="accepted"} 2' in metrics
+    assert all(f'helen_hop_seconds_count{{hop="{hop}"}}' in metrics for hop in ("hearing", "gate", "reply", "speech"))
     assert b"marmalade" not in b"".join(file.read_bytes() for file in helen.folder.rglob("*") if file.is_file())
 
 

@@ -35,7 +35,7 @@ def hear(*parts, awake=False, block=512, recogniser=recognise):
             if isinstance(event, Said):
                 listener.stop_listening()
                 events.append((event.heard.text, round(listener.position - event.ended, 1), bool(event.revises)))
-            elif event in (Signal.WOKE, Signal.NOTHING_FOLLOWED):
+            elif event in (Signal.WOKE, Signal.NOTHING_FOLLOWED, Signal.REJECTED):
                 events.append(event)
     return events
 
@@ -43,6 +43,10 @@ def hear(*parts, awake=False, block=512, recogniser=recognise):
 @pytest.mark.parametrize("block", [512, 700, RATE])
 def test_a_whole_command_is_taken_in_its_first_pause(block):
     assert hear("helen", "restart", "plex", block=block) == [("restart plex", 0.2, False)]
+
+
+def test_a_wake_that_the_words_do_not_bear_out_is_only_counted():
+    assert hear("chatter", "helen", "restart") == [Signal.REJECTED]
 
 
 def test_an_unfinished_order_survives_long_pauses():
