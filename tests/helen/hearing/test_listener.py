@@ -45,10 +45,6 @@ def test_a_whole_command_is_taken_in_its_first_pause(block):
     assert hear("helen", "restart", "plex", block=block) == [("restart plex", 0.2, False)]
 
 
-def test_a_wake_that_the_words_do_not_bear_out_is_only_counted():
-    assert hear("chatter", "helen", "restart") == [Signal.REJECTED]
-
-
 def test_an_unfinished_order_survives_long_pauses():
     assert hear("helen", "restart", 1.2, "um", 1.2, "plex") == [("restart um plex", 0.2, False)]
 
@@ -68,7 +64,7 @@ def test_the_command_may_follow_the_phrase_for_eight_seconds():
 
 
 def test_the_phrase_must_open_the_utterance():
-    assert hear("chatter", "helen", "restart", "plex") == []
+    assert hear("chatter", "helen", "restart", "plex") == [Signal.REJECTED]
     assert hear(*["chatter"] * 8, 0.4, "helen", "restart", "plex") == [("restart plex", 0.2, False)]
 
 
