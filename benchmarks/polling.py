@@ -34,7 +34,7 @@ async def _sweeps(settings, hosts, folder):
     async with runner.connections():
         for _ in range(8):
             began = time.perf_counter()
-            await poller.sweep(60)
+            await poller.sweep(60, all_hosts=False)
             times.append(time.perf_counter() - began)
         assert poller.snapshot().is_well(time.clock_gettime(time.CLOCK_BOOTTIME))
 
@@ -58,9 +58,12 @@ async def _sweeps(settings, hosts, folder):
 
 def _cost(helen, label):
     helen.start().says("anything broken", "All .*")
-    before = process.cpu_seconds(helen.process.pid)
-    time.sleep(90)
-    yield f"{label}: {(process.cpu_seconds(helen.process.pid) - before) / 0.9:.2f}% of a core"
+    time.sleep(5)
+    # Each connection's master has left the daemon's family, and is found by its title.
+    pids = [helen.process.pid, *process.titled(rb"ssh: \S+/helen-\w+/ssh \[mux\]")]
+    before = sum(map(process.cpu_seconds, pids))
+    time.sleep(60)
+    yield f"{label}: {(sum(map(process.cpu_seconds, pids)) - before) / 0.6:.2f}% of a core, in {len(pids)} processes"
     helen.stop()
 
 

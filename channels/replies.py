@@ -66,7 +66,7 @@ class Overview:
         return sorted(self.statuses, key=lambda status: WORST_FIRST[status.state(at)])
 
     def unwell(self, at: float) -> list[Status]:
-        return [status for status in self.worst_first(at) if not status.is_well(at)]
+        return Overview(tuple(status for status in self.statuses if not status.is_well(at))).worst_first(at)
 
     def findings(self, at: float) -> list[Finding]:
         hidden = {name for outage in self.outages for name in outage.hides}

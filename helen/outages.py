@@ -25,6 +25,9 @@ class Outages:
         if host.ssh and not self._is_owed(host):
             self._unanswered[host] = now()
 
+    def is_silent_since(self, host: Host, moment: float) -> bool:
+        return host.ssh is not None and (runner.connection(host).seen or 0) < moment
+
     def unreachable(self, host: Host) -> Reading[Condition] | None:
         if host.ssh is None:
             return None
@@ -60,7 +63,7 @@ class Outages:
         return {host: fence.digest(lines) for host, lines in fence.allowed(self._catalogue).items()}
 
     def _is_owed(self, host: Host) -> bool:
-        return host in self._unanswered and (runner.connection(host).seen or 0) < self._unanswered[host]
+        return host in self._unanswered and self.is_silent_since(host, self._unanswered[host])
 
 
 def _names(statuses: Sequence[Status]) -> frozenset[str]:

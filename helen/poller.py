@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable, Coroutine, Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import count
 
 from channels.replies import Overview, Status
 from helen.outages import SILENCE_SECONDS, Outages
@@ -24,6 +25,10 @@ _MOST_BATCHES_ON_REQUEST = 6
 _HOPELESS_SECONDS = 0.25
 _FORGOTTEN_JOB_SECONDS = 300.0
 """Between looks in the journal for a job that systemd has forgotten, since each is a command of its own."""
+_POLLS_TO_A_HOST_READING = 4
+_PROMPT_SECONDS = 0.7
+SWEEP_SECONDS = _PROMPT_SECONDS + SILENCE_SECONDS + 0.1
+_HOST_PATIENCE_SECONDS = 0.3
 _STUCK_SECONDS = 75.0
 """Longer than any read's own limits add up to."""
 
@@ -71,10 +76,10 @@ class Poller:
 
     async def run(self, after_each: Callable[[], None]) -> None:
         try:
-            while True:
+            for number in count():
                 self._woken.clear()
                 self._swept = now()
-                await self.sweep(min(self._interval, SILENCE_SECONDS + 0.1))
+                await self.sweep(min(self._interval, SWEEP_SECONDS), all_hosts=number % _POLLS_TO_A_HOST_READING == 0)
                 for host in (host for host in self._hosts if host.ssh):
                     self._chronicle.saw_host(host, self._outages.unreachable(host) is None)
                 after_each()
@@ -89,9 +94,16 @@ class Poller:
         waiting = (read.began for read in self._reads.values() if not read.task.done())
         return now() - min((self._swept, *waiting)) > _STUCK_SECONDS
 
-    async def sweep(self, seconds: float) -> None:
-        """Reads everything now. Whatever takes longer than this goes on by itself."""
-        await asyncio.wait([*map(self._ask_host, self._hosts), *map(self._ask, self._batches)], timeout=seconds)
+    async def sweep(self, seconds: float = SWEEP_SECONDS, all_hosts: bool = True) -> None:
+        """Reads every unit now. Whatever takes longer than this goes on by itself."""
+        began, tasks = now(), [self._ask(batch) for batch in self._batches]
+        tasks += (self._ask_host(host) for host in self._hosts if all_hosts or host not in self._vitals)
+        if tasks:
+            await asyncio.wait(tasks, timeout=min(seconds, _PROMPT_SECONDS))
+        # A host's own reading tells whether it is the host that is silent, or only what its units ask of it.
+        tasks += (self._ask_host(host) for host in self._hosts if self._outages.is_silent_since(host, began))
+        if tasks:
+            await asyncio.wait(tasks, timeout=max(began + seconds - now(), 0))
 
     async def look(self, unit: Unit) -> Reading[Condition]:
         """A reading that was begun after this call, as the unit's manager gave it."""
@@ -111,7 +123,7 @@ class Poller:
 
     async def vitals(self, host: Host) -> Reading[Vitals]:
         task = self._ask_host(host)
-        await asyncio.wait([task], timeout=PATIENCE_SECONDS)
+        await asyncio.wait([task], timeout=0 if self._outages.unreachable(host) else _HOST_PATIENCE_SECONDS)
         while not (task.done() or self._outages.unreachable(host) or _is_usable(self._vitals.get(host))):
             await asyncio.wait([task], timeout=PATIENCE_SECONDS)
         return self.last_vitals(host)
@@ -121,11 +133,15 @@ class Poller:
         return reading or Reading(Vitals(), now())
 
     def snapshot(self) -> Overview:
-        statuses = tuple(map(self.status, self._catalogue))
+        troubles = {host.name: self._outages.unreachable(host) for host in self._catalogue.hosts}
+        statuses = tuple(self._status(unit, troubles[unit.host.name]) for unit in self._catalogue)
         return Overview(statuses, tuple(self._outages.among(statuses)))
 
     def status(self, unit: Unit) -> Status:
-        if trouble := self._cut_off(unit):
+        return self._status(unit, self._outages.unreachable(unit.host))
+
+    def _status(self, unit: Unit, trouble: Reading[Condition] | None) -> Status:
+        if trouble and isinstance(unit.kind, Program):
             unknown = replace(trouble.value, cause=f"{unit.host.name} is unreachable")
             return Status(unit, Reading(unknown, trouble.taken))
         return Status(unit, self._reading(unit) or Reading(Condition(State.UNKNOWN, "it has not been read yet"), now()))
@@ -178,6 +194,8 @@ class Poller:
     async def _read_host(self, host: Host) -> None:
         self._outages.asking(host)
         reading = self._vitals[host] = await vitals.read(host)
+        if reading.value == Vitals():  # so that the next poll asks again
+            del self._vitals[host]
         self._chronicle.saw_vitals(host, reading)
 
     async def _read_batch(self, batch: Sequence[Unit]) -> None:

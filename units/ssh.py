@@ -48,7 +48,7 @@ class Connection:
         self.seen: float | None = None
         """When a command last came back."""
         self.failure: Reading[Ran] | None = None
-        """The last try to connect, if it failed."""
+        """Why there is no connection."""
         self.fence: str | None = None
         """The digest of the fence that the last command met."""
 
@@ -67,7 +67,9 @@ class Connection:
         finally:
             self._sessions.release()
         if ran.status == _SSH_FAILED:
-            return replace(ran, status=None, trouble="the connection was lost")
+            ran = replace(ran, status=None, trouble="the connection was lost")
+            self.failure = self.failure if self._is_open() else Reading(ran, now())
+            return ran
         if ran.status is None:
             return ran
         fence = _FENCE_LINE.search(ran.stderr)

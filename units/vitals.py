@@ -20,6 +20,7 @@ ARGV = ("sh", "-c", f"{_FILES}; {_SENSORS}; exec {shlex.join(disk.ARGV)}")
 # Names and not command lines, which can hold passwords.
 PROCESSES_ARGV = ("ps", "-A", "-o", "rss=", "-o", "comm=")
 _MOST_PROGRAMS = 10
+LIFETIME_SECONDS = 150.0
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,11 @@ def parse(output: str) -> Vitals:
 
 async def read(host: Host) -> Reading[Vitals]:
     taken = now()
-    return Reading(parse((await runner.run(host, ARGV)).stdout) if host.runs_commands else Vitals(), taken)
+    return Reading(
+        parse((await runner.run(host, ARGV)).stdout) if host.runs_commands else Vitals(),
+        taken,
+        lifetime=LIFETIME_SECONDS,
+    )
 
 
 async def memory_users(host: Host) -> Reading[tuple[tuple[str, int], ...]]:

@@ -8,6 +8,7 @@ from units.catalogue import Verb
 
 MAX_ATTEMPTS = 2
 DEFAULT_WINDOW_SECONDS = 1800.0
+_UNSEEN = "unverified"
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Attempt:
 
     @property
     def fault_left(self) -> str:
-        return "" if self.verdict is Verdict.VERIFIED else self.fault_after or "unverified"
+        return "" if self.verdict is Verdict.VERIFIED else self.fault_after or _UNSEEN
 
 
 def spent(verb: Verb, fault: str, attempts: Sequence[Attempt], window_seconds: float) -> int:
@@ -29,4 +30,6 @@ def spent(verb: Verb, fault: str, attempts: Sequence[Attempt], window_seconds: f
     alike = [a for a in attempts if a.age_seconds < window_seconds and (a.verb == Verb.STOP) == (verb is Verb.STOP)]
     # A crash loop looks healthy between crashes: with no fault in sight, the last attempt's is the one to go by.
     faults = {fault or (alike[-1].fault_left if alike else "")} - {""}
+    if faults == {_UNSEEN}:  # it was cut short, so the fault that it began with may still be there
+        faults |= {alike[-1].fault_before} - {""}
     return sum(bool(faults & {attempt.fault_before, attempt.fault_left}) for attempt in alike)

@@ -7,7 +7,6 @@ from channels.phrases import Phrase
 from channels.replies import PacketSent, Reply, Standing
 from helen.gate.decision import Intent
 from helen.handlers.capability import Call, Capability
-from helen.outages import SILENCE_SECONDS
 from units.action import Tier
 from units.wake import send_magic_packet
 
@@ -29,7 +28,7 @@ async def wake(call: Call) -> AsyncIterator[Reply]:
 
 
 async def check_now(call: Call) -> AsyncIterator[Reply]:
-    await call.lab.poller.sweep(SILENCE_SECONDS + 0.1)
+    await call.lab.poller.sweep()
     yield call.lab.poller.snapshot()
 
 

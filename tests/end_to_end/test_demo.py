@@ -2,21 +2,16 @@ import os
 import pty
 import re
 import subprocess
-from contextlib import suppress
-from pathlib import Path
 
 from channels.phrases import Phrase
 from tests.lab import until
 from tests.lab.daemon import HELEN
+from tests.lab.process import titled
 from tests.lab.servers import get
 
 
 def practice_processes(folder):
-    found = []
-    for file in Path("/proc").glob("[0-9]*/cmdline"):
-        with suppress(OSError):
-            found += [file] * (f"{folder}/helen-demo-".encode() in file.read_bytes())
-    return found
+    return titled(re.escape(f"{folder}/helen-demo-".encode()))
 
 
 def without_sound(helen):

@@ -132,7 +132,7 @@ import os, threading, asyncio, helen.poller, helen.room
 helen.room.STUCK_SECONDS = helen.poller._STUCK_SECONDS = 3
 hear, sweep = helen.room.Room._hear, helen.poller.Poller.sweep
 helen.room.Room._hear = lambda *a: threading.Event().wait() if os.path.exists("FOLDER/listening") else hear(*a)
-helen.poller.Poller.sweep = lambda *a: asyncio.sleep(600) if os.path.exists("FOLDER/poller") else sweep(*a)
+helen.poller.Poller.sweep = lambda *a, **k: asyncio.sleep(600) if os.path.exists("FOLDER/poller") else sweep(*a, **k)
 """
 
 

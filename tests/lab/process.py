@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -17,6 +18,14 @@ def resident_megabytes(pid):
 
 def descriptors(pid):
     return len(list(Path(f"/proc/{pid}/fd").iterdir()))
+
+
+def titled(pattern):
+    found = []
+    for file in Path("/proc").glob("[0-9]*/cmdline"):
+        with suppress(OSError):
+            found += [int(file.parent.name)] * bool(re.search(pattern, file.read_bytes()))
+    return found
 
 
 def children(pid):

@@ -30,3 +30,11 @@ def test_attempts_are_counted_by_fault_and_window(fault, earlier, count):
 
 def test_a_unit_that_she_has_given_up_on_can_still_be_stopped():
     assert spent(Verb.STOP, A, [attempt(A, A)] * 2, 1800) == 0
+
+
+def test_an_attempt_cut_short_after_clearing_the_fault_still_counts_against_it():
+    attempts = [
+        Attempt("start", 9, Verdict.FAILED, "", "exit status 7"),
+        Attempt("start", 5, Verdict.UNKNOWN, "exit status 7", ""),
+    ]
+    assert spent(Verb.START, "", attempts, 1800) == 2
