@@ -62,7 +62,7 @@ def _delays(helen, manager, services):
         page = browser.new_page(viewport={"width": 1920, "height": 1080})
         page.goto(helen.wall)
         for number in range(20):
-            page.wait_for_function("document.getElementById('word').textContent === 'OK'")
+            page.wait_for_selector("#verdict.well")
             page.evaluate(f"void (window.shown = ({_WATCH})('app {number}'))")
             manager.systemctl("stop", services[number])
             asked = time.time()

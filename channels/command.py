@@ -1,13 +1,14 @@
 """The command renderer: what is shown and never spoken. Whatever is not a command is a shell comment."""
 
 import shlex
+import textwrap
 from collections.abc import Iterable, Sequence
 
 from channels import replies as r
 from channels.advisory import advisory
 from channels.telemetry import change_parts, deed_parts, joined, telemetry
 from channels.text import Command
-from channels.wording import size, terse_age
+from channels.wording import listed, size, terse_age
 from units.action import Action, Tier, Verdict
 from units.catalogue import HERE, Check, Unit
 from units.process import LOG_LINES
@@ -74,6 +75,8 @@ def _lines(reply: r.Reply, at: float, logs: bool) -> list[str]:
             return _comments([telemetry(reply, at).text, *(line for section in indented for line in section)])
         case r.Blocked(_, forbidden):
             return _touches(forbidden)
+        case r.Abilities(abilities, refusing=True):
+            return _comments(textwrap.wrap(f"I can {listed([ability.summary for ability in abilities])}.", 98))
         case r.Abilities(abilities):
             return _comments(
                 f'{a.tier} {a.summary}: "{a.example}"' + (f" ({', '.join(a.units)})" if a.units else "")

@@ -5,6 +5,7 @@ import contextlib
 import hashlib
 from collections import OrderedDict
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,8 @@ class Speaker:
     def __init__(self, voice: Voice, output: Output, cache: Path) -> None:
         self._voice, self.output, self._cache = voice, output, cache
         self._recent: OrderedDict[str, Samples] = OrderedDict()
+        # Its own, since look-ups fill the shared ones just when the name server is what she is asked about.
+        self._threads = ThreadPoolExecutor(2)
 
     async def say(self, advisory: Advisory, on_first_sound: Callable[[], None] = lambda: None) -> None:
         if not isinstance(advisory, Advisory):
@@ -32,7 +35,7 @@ class Speaker:
         for clause in clauses(advisory.text):
             sound = self._known(clause)
             if sound is None:
-                sound = await asyncio.to_thread(self._synthesise, clause)
+                sound = await self._synthesise(clause)
             self._recent[clause] = sound
             if len(self._recent) > _REMEMBERED_CLAUSES:
                 self._recent.popitem(last=False)
@@ -54,7 +57,7 @@ class Speaker:
         for clause in clauses(advisory.text)[:1]:
             file = self._file(clause)
             if not file.exists():
-                sound = await asyncio.to_thread(self._synthesise, clause)
+                sound = await self._synthesise(clause)
                 with contextlib.suppress(OSError):  # a cache that cannot be written only costs time
                     self._cache.mkdir(mode=0o700, parents=True, exist_ok=True)
                     file.with_suffix(".part").write_bytes(sound.astype(np.float16).tobytes())
@@ -68,8 +71,8 @@ class Speaker:
             return sound if len(sound) else None
         return None
 
-    def _synthesise(self, clause: str) -> Samples:
-        return trim(self._voice.say(clause), 0.008)
+    async def _synthesise(self, clause: str) -> Samples:
+        return trim(await asyncio.get_running_loop().run_in_executor(self._threads, self._voice.say, clause), 0.008)
 
     def _file(self, clause: str) -> Path:
         return self._cache / f"{hashlib.sha256(f'{self._voice.identity} {clause}'.encode()).hexdigest()[:24]}.f16"

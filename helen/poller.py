@@ -89,6 +89,7 @@ class Poller:
         finally:
             for read in self._reads.values():
                 read.task.cancel()
+            await asyncio.gather(*(read.task for read in self._reads.values()), return_exceptions=True)
 
     def is_stuck(self) -> bool:
         waiting = (read.began for read in self._reads.values() if not read.task.done())

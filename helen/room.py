@@ -55,7 +55,7 @@ class Room:
         self._speaking: asyncio.Task[None] | None = None
         self._clock_offset = 0.0
         """From the listener's position to the boot clock."""
-        self._exchange, self._asking = "", False
+        self._exchange, self._asking, self._owes_a_reply = "", False, False
         self._answering: asyncio.Task[None] | None = None
         self._stopped = threading.Event()
         self.deaf: str | None = "not started"
@@ -76,7 +76,7 @@ class Room:
     def activity(self) -> str:
         if self._speaking and not self._speaking.done():
             return "speaking"
-        return "thinking" if self._attending or (self._answering and not self._answering.done()) else "listening"
+        return "thinking" if self._attending or self._owes_a_reply else "listening"
 
     def is_stuck(self) -> bool:
         # Not on the boot clock, by which a suspend would look like a hang.
@@ -161,10 +161,11 @@ class Room:
     def _on_sentence(self, said: Said) -> None:
         self._interrupt()
         self._observer(said)
-        heard = said.heard
+        heard, self._owes_a_reply = said.heard, True
 
         def emit(reply: Reply) -> None:
             self._observer(reply)
+            self._owes_a_reply = False
             self._asking |= isinstance(reply, Proposal)
             self._unspoken.put_nowait((exchange.id, reply))
 

@@ -6,7 +6,8 @@ import fcntl
 import logging
 import os
 import signal
-from collections.abc import AsyncIterator, Coroutine, Iterator
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from channels.command import command
@@ -23,6 +24,7 @@ from units.reading import now
 
 log = logging.getLogger(__name__)
 _STATUS_SECONDS = 2.0
+_LOOK_UP_THREADS = 32
 
 
 @contextlib.contextmanager
@@ -51,13 +53,15 @@ async def running(setup: Setup, state_file: Path, socket_file: Path) -> AsyncIte
             yield daemon
 
 
-def run_until_signalled(work: Coroutine[None, None, None]) -> None:
+def run_until_signalled(work: Coroutine[None, None, None], then: Callable[[], None] = lambda: None) -> None:
     async def main() -> None:
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_LOOK_UP_THREADS))
         task = asyncio.create_task(work)
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
             asyncio.get_running_loop().add_signal_handler(number, task.cancel)
         with contextlib.suppress(asyncio.CancelledError):
             await task
+        then()
 
     asyncio.run(main())
 

@@ -17,8 +17,8 @@ _SENSORS = (
 )
 _FILES = "grep -HE '^(Mem|cpu[0-9]|[0-9])' /proc/meminfo /proc/loadavg /proc/uptime /proc/stat"
 ARGV = ("sh", "-c", f"{_FILES}; {_SENSORS}; exec {shlex.join(disk.ARGV)}")
-# Names and not command lines, which can hold passwords.
-PROCESSES_ARGV = ("ps", "-A", "-o", "rss=", "-o", "comm=")
+# Names and not command lines, which can hold passwords. Private memory, since a sum would count shared pages often.
+PROCESSES_ARGV = ("sh", "-c", "cat /proc/[0-9]*/status 2>/dev/null | grep -aE '^(Name|RssAnon):'")
 _MOST_PROGRAMS = 10
 LIFETIME_SECONDS = 150.0
 
@@ -68,9 +68,9 @@ async def read(host: Host) -> Reading[Vitals]:
 
 
 async def memory_users(host: Host) -> Reading[tuple[tuple[str, int], ...]]:
-    """Programs by the resident bytes of all their processes, largest first."""
+    """Programs by the private bytes of all their processes, largest first."""
     taken, used = now(), defaultdict[str, int](int)
     listing = (await runner.run(host, PROCESSES_ARGV)).stdout if host.runs_commands else ""
-    for kilobytes, name in re.findall(r"^ *([0-9]+) +(.+)$", listing, re.MULTILINE):
+    for name, kilobytes in re.findall(r"^Name:\t(.+)\nRssAnon:\s+([0-9]+)", listing, re.MULTILINE):
         used[name] += int(kilobytes) * 1024
     return Reading(tuple(sorted(used.items(), key=lambda row: -row[1])[:_MOST_PROGRAMS]), taken)

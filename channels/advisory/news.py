@@ -62,7 +62,9 @@ def report(reply: r.Report, at: float) -> str:
     else:
         more = f" and {numeral(len(found) - 1)} more" if found[1:] else ""
         verdicts = [f"red: {states.brief(found[0], at)}{more}", f"red, with {count(len(found), 'finding')}"]
-    ran = f"{numeral(reply.jobs_that_ran(at))} of {count(jobs, 'job')} finished, and " if jobs else ""
+    finished = reply.jobs_that_ran(at)
+    some = "every job" if finished == jobs else f"{numeral(finished)} of {count(jobs, 'job')}" if finished else "no job"
+    ran = f"{some} finished, and " if jobs else ""
     rest = capital(f"{ran}I saw {count(len(reply.changes.changes), 'change')} {reply.changes.period}.")
     return fit(
         *(f"The report is {verdict}, checked {ago(oldest, at)}. {rest}" for verdict in verdicts),

@@ -8,6 +8,7 @@ from channels.wording import terse_span
 
 Item = dict[str, Any]
 Line = tuple[str, str]
+_COMMAND_LINES = 12
 
 
 def lines(view: dict[str, Item], at: float, lost_seconds: float | None = None) -> list[Line]:
@@ -70,4 +71,7 @@ def _talk(helen: Item, at: float) -> Iterator[Line]:
     if (pending := helen.get("pending")) and pending["until"] > at:
         yield "talk", f"CONFIRM? · {pending['question']} · {pending['until'] - at:.0f}s left"
     if shown := helen.get("command"):
-        yield from (("talk", line) for line in (f"# shown {_text(shown['age'], at)}", *shown["text"].splitlines()))
+        yield from (
+            ("talk", line)
+            for line in (f"# shown {_text(shown['age'], at)}", *shown["text"].splitlines()[-_COMMAND_LINES:])
+        )

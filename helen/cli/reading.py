@@ -10,7 +10,7 @@ from importlib import import_module, metadata
 from channels.command import command
 from channels.replies import Abilities
 from channels.text import one_line
-from channels.wording import count
+from channels.wording import count, numeral
 from helen import config, paths, startup
 from helen.client import connect
 from helen.config import secret
@@ -44,7 +44,10 @@ def check(arguments: Namespace) -> None:
         if not any(map(secret.needs_systemd, given)):
             section.revealed()
     changeable = sum(bool(unit.allow) for unit in settings.units.values())
-    print(f"{file} is valid: {count(len(settings.units), 'unit')}, {changeable} of them with `allow`.")
+    print(
+        f"{file} is valid: {count(len(settings.units), 'unit')}, {numeral(changeable) if changeable else 'none'} of"
+        " them with `allow`."
+    )
     for first, second in sound_alikes(settings.catalogue()):
         print(f"Warning: `{first}` and `{second}` sound alike, so she may mishear or have to ask. Rename one of them.")
 

@@ -49,8 +49,11 @@ def run(arguments: Namespace) -> None:
         log.warning(
             _HOW_TO_ALLOW.format(services=count(len(setup.catalogue.units), "service"), file=paths.default_config())
         )
-    service.run_until_signalled(service.serve(setup, audio=not arguments.no_audio))
-    # Everything is closed. At exit, PortAudio would wait for a sound server that may be frozen.
+    service.run_until_signalled(service.serve(setup, audio=not arguments.no_audio), then=_exit)
+
+
+def _exit() -> None:
+    """Everything is closed. Python would still wait for any look-up that hangs, and PortAudio for a frozen server."""
     logging.shutdown()
     os._exit(0)
 

@@ -121,7 +121,7 @@ def test_the_report_is_sent_on_time_and_says_what_changed_or_that_nothing_did(he
     ]
     web.fail()
     helen.says("is web up", "Web has failed.*")
-    rest = "One of one job finished, and I saw one change since the last report."
+    rest = "Every job finished, and I saw one change since the last report."
     helen.says("give me the report", f"The report is red: web has failed, {AGE}. {rest}", 0)
     web.set("exit 9")
     printed = helen.run("report")

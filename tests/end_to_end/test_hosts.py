@@ -167,7 +167,7 @@ def test_init_finds_each_hosts_units_allows_nothing_and_never_overwrites(helen, 
     assert f"  atlas {name}: {{systemd: {web}, scope: user, host: atlas}}\n" in text
     assert f"{{systemd: {timer}, scope: user}}" in text
     assert "{disk: /" in text
-    assert " 0 of them with `allow`" in helen.run("check").stdout
+    assert " none of them with `allow`" in helen.run("check").stdout
     helen.start().says(f"is atlas {name} up", ".* is running, .*")
     assert helen.ask(f"restart {name}")["route"] == "never"
 
