@@ -134,7 +134,7 @@ def test_a_jump_of_the_wall_clock_changes_no_age_no_count_and_no_silence(helen, 
         raise MissingPartError("needs libfaketime: install the package faketime")
     (tmp_path / "clock").write_text("+0")
     helen.environment |= {"LD_PRELOAD": str(library), "FAKETIME_TIMESTAMP_FILE": str(tmp_path / "clock")}
-    helen.environment |= {"FAKETIME_NO_CACHE": "1", "FAKETIME_DONT_FAKE_MONOTONIC": "1"}
+    helen.environment |= {"FAKETIME_NO_CACHE": "1", "FAKETIME_DONT_FAKE_MONOTONIC": "1", "FAKETIME_DISABLE_SHM": "1"}
     helen.configure(units={"web": unit(manager.add(FAILS), settle=1)}, poll=1).start()
     assert [helen.order("restart web")["outcome"] for _ in range(2)] == ["failed"] * 2
     helen.ask("mute web for three hours")
