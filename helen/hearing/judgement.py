@@ -96,7 +96,8 @@ def choose(text: str, decision: Decision, path: Decoding, match: Match | None) -
 
 def _forbids_repair(text: str, match: Match) -> bool:
     """No repair may make an order by dropping a negation, a condition or a report."""
-    plain = " ".join(words(text)).replace(" ".join(words(match.candidate.way)), "")
+    name = " ".join(words(match.candidate.way))
+    plain = re.sub(rf"\b{re.escape(name)}\b", "", " ".join(words(text)))
     if cues.NEGATED.search(plain) or plain.startswith(("should", "did", "how", "why")):
         return True
     # Whisper can make such a word out of a name, as in "stop minute flux". Then both witnesses prefer the name.

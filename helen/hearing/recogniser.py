@@ -116,4 +116,5 @@ def _says_no(decision: Decision) -> bool:
 def _once(text: str) -> str:
     """In a short window Whisper may write the whole sentence twice, with the wake phrase between."""
     twice = re.fullmatch(r"(.{8,}[.?!])(?: \S+){0,2} \1", text, re.IGNORECASE)
-    return twice[1] if twice and not cues.NEGATED.search(" ".join(words(text))) else text
+    plain = " ".join(words(text))
+    return twice[1] if twice and not (cues.NEGATED.search(plain) or cues.CONDITIONAL.search(plain)) else text

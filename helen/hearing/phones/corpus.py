@@ -34,6 +34,7 @@ def clips(files: Sequence[Path], whisper: Whisper) -> list[Clip]:
     chance, frames = random.Random(1), [*(example for row in TABLE for example in row.examples), *RIVALS]
     accented = [speakers.piper(f"en_US-{name}-medium", (0.75, 1.3), accented=True) for name in _PIPER_VOICES]
     plain = synthesised(650, speakers.for_training(), (), chance)
+    # The last three are espeak-ng and flite's two.
     varied = synthesised(800, [*accented * 3, *speakers.for_training()[-3:]], frames, chance)
     return [*read_aloud(files, whisper)] * 3 + [*plain, *varied] * 2
 
