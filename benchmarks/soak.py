@@ -1,6 +1,7 @@
 """A day of audio through a whole daemon, as fast as it can hear it."""
 
 import asyncio
+import logging
 import os
 import tempfile
 from collections import Counter
@@ -23,8 +24,8 @@ from helen.threads import background
 from tests.lab import process, systemd
 from tests.lab.daemon import Helen
 
-EXCHANGES, HOURS, WARM_UP = int(os.environ.get("SOAK_EXCHANGES", 2000)), 24, 200
-_TALK_SECONDS = 4
+EXCHANGES, HOURS, WARM_UP = 2000, 24, 200
+_TALK_SECONDS = 2
 """Of other people, between each two exchanges. The rest is a quiet room."""
 _OTHERS = ("Is anything broken?", "How much disk space is left?", "Delete the backups.", "Give me the report.")
 
@@ -42,7 +43,7 @@ def _script(split):
 
 async def _day(helen, clips, talk):
     setup, pid, events, samples = startup.load(helen.config), os.getpid(), Counter(), []
-    gap = HOURS * 3600 / 2000 - _TALK_SECONDS - np.mean([len(clip) for clip in clips]) / RATE
+    gap = HOURS * 3600 / EXCHANGES - _TALK_SECONDS - np.mean([len(clip) for clip in clips]) / RATE
     quiet, heard_seconds = np.random.default_rng(0).normal(0, 0.0003, RATE).astype(np.float32), 0
     async with running(setup, helen.state, helen.socket) as daemon:
         senses, microphone = await Senses.load(setup), ScriptedMicrophone()
@@ -73,7 +74,7 @@ async def _day(helen, clips, talk):
                             len(process.children(pid)),
                         )
                     )
-                if events["Said"] >= EXCHANGES and heard_seconds >= HOURS * 3600 * EXCHANGES / 2000:
+                if events["Said"] >= EXCHANGES and heard_seconds >= HOURS * 3600:
                     break
     late = np.array([sample[1:] for sample in samples if sample[0] >= WARM_UP])
     first, last = np.median(late[:5], axis=0), np.median(late[-5:], axis=0)
@@ -88,6 +89,7 @@ async def _day(helen, clips, talk):
 
 def _in_a_process_of_its_own(helen, clips, talk):
     os.environ |= helen.environment
+    logging.disable(logging.WARNING)
     return asyncio.run(_day(helen, clips, talk))
 
 
@@ -97,7 +99,7 @@ def soak(split, audio):
     with systemd.user_manager() as manager, tempfile.TemporaryDirectory() as folder:
         services = manager.add_many(len(split.names))
         units = {name: systemd.unit(service, settle=0) for name, service in zip(split.names, services, strict=True)}
-        helen = Helen(Path(folder), manager.environment).configure(units=units, poll=1)
+        helen = Helen(Path(folder), manager.environment).configure(units=units, poll=5, hearing={"threads": 1})
         with get_context("spawn").Pool(1) as pool:
             yield from pool.apply(_in_a_process_of_its_own, (helen, list(_script(split)), talk))
         manager.clear()
