@@ -62,8 +62,8 @@ class Alerter:
         self._tell([sighting for sighting in sightings if sighting.key not in held])
 
     def hearing(self, deaf: Ailment | None) -> None:
-        """No silence covers this."""
-        self._tell([_Sighting(_HEARING, "hearing", Reading(None, now()), deaf)])
+        """No silence covers this. It is not spoken, since a microphone's own mute switch is its commonest cause."""
+        self._tell([_Sighting(_HEARING, "hearing", Reading(None, now()), deaf)], aloud=False)
 
     def follow(self, reply: Reply) -> None:
         """Is shown every reply."""
@@ -99,7 +99,7 @@ class Alerter:
             muted = self._muting.covers(unit.name, unit.host.name)
             yield _Sighting(key, unit.name, status.reading, status if is_bad else None, muted)
 
-    def _tell(self, sightings: list[_Sighting]) -> None:
+    def _tell(self, sightings: list[_Sighting], aloud: bool = True) -> None:
         """News of one sort from one poll is one alert."""
         at, told = now(), {news: list[tuple[_Sighting, Incident]]() for news in News}
         for sighting in sightings:
@@ -109,13 +109,14 @@ class Alerter:
         for news, group in told.items():
             if news is News.RECOVERY and (reading := oldest(sighting.reading for sighting, _ in group)):
                 began = Reading(None, min(incident.opened for _, incident in group))
-                self._raise(Recovery(tuple(sighting.name for sighting, _ in group), reading, began))
+                self._raise(Recovery(tuple(sighting.name for sighting, _ in group), reading, began), aloud)
             elif group:
-                self._raise(Alarm(tuple(s.fault for s, _ in group if s.fault), news is News.FLAPPING))
+                self._raise(Alarm(tuple(s.fault for s, _ in group if s.fault), news is News.FLAPPING), aloud)
 
-    def _raise(self, reply: Reply) -> None:
+    def _raise(self, reply: Reply, aloud: bool) -> None:
         self._outbox.send(reply)
-        self.on_alert(reply)
+        if aloud:
+            self.on_alert(reply)
 
     def _save(self) -> None:
         stages = {key: incident.stage for key, incident in self._incidents.open.items()}
