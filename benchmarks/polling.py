@@ -59,8 +59,8 @@ async def _sweeps(settings, hosts, folder):
 def _cost(helen, label):
     helen.start().says("anything broken", "All .*")
     time.sleep(5)
-    # Each connection's master has left the daemon's family, and is found by its title.
-    pids = [helen.process.pid, *process.titled(rb"ssh: \S+/helen-\w+/ssh \[mux\]")]
+    # Each connection's master has left the daemon's family, and is found by its command line.
+    pids = [helen.process.pid, *process.titled(rb"ControlMaster=yes.*/helen-\w+/ssh|/helen-\w+/ssh \[mux\]")]
     before = sum(map(process.cpu_seconds, pids))
     time.sleep(60)
     yield f"{label}: {(sum(map(process.cpu_seconds, pids)) - before) / 0.6:.2f}% of a core, in {len(pids)} processes"

@@ -22,7 +22,7 @@ PATIENCE_SECONDS = 0.06
 """How long an answer waits for a new reading when there is a usable one already."""
 _MOST_BATCHES_ON_REQUEST = 6
 """A larger lab could not be read within that patience, so its overview comes from the last poll."""
-_HOPELESS_SECONDS = 0.25
+_HOPELESS_SECONDS, _WORTH_IT_SECONDS = PATIENCE_SECONDS, 0.25
 _FORGOTTEN_JOB_SECONDS = 300.0
 """Between looks in the journal for a job that systemd has forgotten, since each is a command of its own."""
 _POLLS_TO_A_HOST_READING = 4
@@ -118,8 +118,11 @@ class Poller:
         return self.status(unit)
 
     async def overview(self) -> Overview:
-        quick = [batch for batch in self._batches if self._took(batch) < _HOPELESS_SECONDS]
-        await self._freshen(self._batches, quick if len(self._batches) <= _MOST_BATCHES_ON_REQUEST else [])
+        eager = self._batches if len(self._batches) <= _MOST_BATCHES_ON_REQUEST else []
+        quick = [batch for batch in eager if self._took(batch) < _HOPELESS_SECONDS]
+        await self._freshen(self._batches, quick)
+        for batch in (batch for batch in eager if batch not in quick and self._took(batch) < _WORTH_IT_SECONDS):
+            self._ask(batch)  # too slow for this answer, and in time for the next
         return self.snapshot()
 
     async def vitals(self, host: Host) -> Reading[Vitals]:

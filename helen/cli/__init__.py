@@ -75,14 +75,14 @@ def parser() -> ArgumentParser:
     add("wall", "wall:wall", "show the wall in this terminal", "Ctrl-C ends it.")
     add("report", "talking:report", "print the report", "Exits 0 if it is green, 1 if red, 3 with no daemon.", True)
     history = add(
-        "history", "reading:history", "list what she was asked, what was confirmed and what she found", json=True
+        "history", "records:history", "list what she was asked, what was confirmed and what she found", json=True
     )
     history.add_argument(
         "-n", "--last", type=int, default=50, metavar="N", help="how many entries; 0 for all (default 50)"
     )
     add("reload", "talking:reload", "make the daemon read its configuration again", "Exits 2 if it kept the old one.")
     add("capabilities", "reading:capabilities", "list what she can do, and every command that she can run", json=True)
-    add("refusals", "reading:refusals", "rank what she has been asked for and refused", json=True)
+    add("refusals", "records:refusals", "rank what she has been asked for and refused", json=True)
     init = add("init", "setup:init", "write a first configuration from what is running", "It never overwrites a file.")
     init.add_argument("--host", action="append", default=[], metavar="[NAME=]SSH", help="look at this host too")
     init.add_argument("--print", action="store_true", help="print it, and write nothing")

@@ -25,7 +25,9 @@ _CLEAR_TOKEN = -1.0
 """The natural logarithm of a token's probability."""
 _CLEAR_YES, _CLEAR_YEAH, _CLEAR_PHRASE = (-0.8, -6.0), (-0.15, -1.5), (-1.6, -20.0)
 """The least for any token, and the least fit to the sounds."""
-_OVER_SILENCE = 5.0
+_OVER_SILENCE, _FAR_OVER_SILENCE = 5.0, 15.0
+_UNMISTAKABLE_YES = -15.0
+"""A clatter after the word spoils its fit, and cannot have made the word."""
 _LONGEST_EXPECTED_WORDS = 14
 _UNFINISHED = re.compile(
     rf"(^| )(and|or|the|no|sorry|but|mean|wait|actually|of|to|(can|could) you"
@@ -96,6 +98,8 @@ class WhisperRecogniser:
             # Noise turns other short words into "yeah" and "sure" far more readily than into "yes".
             easily_mistaken = opening.decibels < NOISY_DECIBELS and words(text) != ("yes",)
             least_odds, least_fit = _CLEAR_YEAH if easily_mistaken else _CLEAR_YES
+        if words(text) == ("yes",) and fit > nothing + _FAR_OVER_SILENCE:
+            least_fit = _UNMISTAKABLE_YES
         sounds_right = fit > least_fit and fit > nothing + _OVER_SILENCE
         return bool(opening.rest.ended and sounds_right and self._weakest_word(opening.rest, "") > least_odds)
 
