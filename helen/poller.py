@@ -6,6 +6,7 @@ from collections.abc import Callable, Coroutine, Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
+from time import monotonic
 
 from channels.replies import Overview, Status
 from helen.outages import SILENCE_SECONDS, Outages
@@ -55,7 +56,7 @@ class Poller:
         self._watches: dict[str, _Watch] = {}
         self._vitals: dict[Host, Reading[Vitals]] = {}
         self._reads: dict[Hashable, _Read] = {}
-        self._woken, self._swept = asyncio.Event(), now()
+        self._woken, self._swept = asyncio.Event(), monotonic()
         self.on_reading: Callable[[], None] = lambda: None
         self.configure(Catalogue(), 1)
 
@@ -78,12 +79,14 @@ class Poller:
         try:
             for number in count():
                 self._woken.clear()
-                self._swept = now()
+                self._swept = monotonic()
                 await self.sweep(min(self._interval, SWEEP_SECONDS), all_hosts=number % _POLLS_TO_A_HOST_READING == 0)
                 for host in (host for host in self._hosts if host.ssh):
                     self._chronicle.saw_host(host, self._outages.unreachable(host) is None)
                 after_each()
-                timer = asyncio.get_running_loop().call_later(self._swept + self._interval - now(), self._woken.set)
+                timer = asyncio.get_running_loop().call_later(
+                    self._swept + self._interval - monotonic(), self._woken.set
+                )
                 await self._woken.wait()
                 timer.cancel()
         finally:
@@ -93,7 +96,8 @@ class Poller:
 
     def is_stuck(self) -> bool:
         waiting = (read.began for read in self._reads.values() if not read.task.done())
-        return now() - min((self._swept, *waiting)) > _STUCK_SECONDS
+        # Not on the boot clock, by which a suspend would look like a hang.
+        return monotonic() - min((self._swept, *waiting)) > _STUCK_SECONDS
 
     async def sweep(self, seconds: float = SWEEP_SECONDS, all_hosts: bool = True) -> None:
         """Reads every unit now. Whatever takes longer than this goes on by itself."""
@@ -170,7 +174,7 @@ class Poller:
 
     def _took(self, batch: Sequence[Unit]) -> float:
         read = self._reads.get(tuple(unit.name for unit in batch))
-        return 0 if read is None else read.took if read.task.done() else max(read.took, now() - read.began)
+        return 0 if read is None else read.took if read.task.done() else max(read.took, monotonic() - read.began)
 
     def _ask(self, batch: Sequence[Unit]) -> asyncio.Task[None]:
         return self._start(tuple(unit.name for unit in batch), partial(self._read_batch, batch))
@@ -186,13 +190,13 @@ class Poller:
                 await work()
             except Exception:  # its readings go stale, which says so
                 log.exception("a read failed")
-            read.took = now() - read.began
+            read.took = monotonic() - read.began
             self.on_reading()
 
         last = self._reads.get(key)
         if last and not last.task.done():
             return last.task
-        read = self._reads[key] = _Read(asyncio.create_task(timed()), now(), last.took if last else 0)
+        read = self._reads[key] = _Read(asyncio.create_task(timed()), monotonic(), last.took if last else 0)
         return read.task
 
     async def _read_host(self, host: Host) -> None:

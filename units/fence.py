@@ -25,7 +25,8 @@ def digest(lines: list[str]) -> str:
 
 
 def authorized_key(public_key: str) -> str:
-    return f'restrict,command="exec sh ~/{SCRIPT_PATH}" {public_key}'
+    # An empty script would exit 0, which a `command:` unit's status means as "running".
+    return f'restrict,command="test -s ~/{SCRIPT_PATH} && exec sh ~/{SCRIPT_PATH}; exit 126" {public_key}'
 
 
 def script(lines: list[str]) -> str:

@@ -24,7 +24,7 @@ class _NoValueError(Exception):
 
 
 def selectors(query: str) -> tuple[tuple[str, ...], Basis]:
-    """The series that a query reads, and whether it is more than one of them as it stands."""
+    """The series that a query reads as they are now, and whether it is more than one of them as it stands."""
     import promql_parser as promql
 
     if len(query) > _MOST_QUERY_CHARACTERS:
@@ -37,12 +37,12 @@ def selectors(query: str) -> tuple[tuple[str, ...], Basis]:
 
     def visit(node: promql.Expr) -> None:
         node = node.vector_selector if isinstance(node, promql.MatrixSelector) else node
-        if isinstance(node, promql.VectorSelector):
+        if isinstance(node, promql.VectorSelector) and not (node.offset or node.at):
             found.append(str(node))
 
     promql.walk(root, visit)
     if not found:
-        raise ValueError("reads no series, so its value would have no age")
+        raise ValueError("reads no current series, so its value would have no age")
     return tuple(dict.fromkeys(found)), Basis.MEASURED if isinstance(root, promql.VectorSelector) else Basis.COMPUTED
 
 

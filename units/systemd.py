@@ -119,6 +119,9 @@ class Systemd(Program):
             return Condition(State.UNKNOWN, "its timer starts another service")
         if not is_its_own:
             return found
+        if self.timer and shown.get("Type") != "oneshot":  # many a timer's job is of the default type
+            running = {"ActiveState": "activating"} if shown.get("SubState") == "running" else {}
+            found = condition(shown | running | {"Type": "oneshot"})
         started = found.started or _time(timer.get("LastTriggerUSec"))
         return replace(
             found, started=started, due=_due(timer) if waiting else None, timer_off=self.needs_timer and not waiting

@@ -63,8 +63,8 @@ class Chronicle:
     def saw_vitals(self, host: Host, reading: Reading[Vitals]) -> None:
         if reading.value.disks and reading.taken >= self._sampled.get(host.name, 0):
             self._sampled[host.name] = reading.taken + _DISK_SAMPLE_SECONDS
-            for disk in reading.value.disks:
-                values = self._db.stamp(reading.taken), host.name, disk.mount, disk.free_bytes
+            for disk in reading.value.disks:  # as a float, since a cloud mount may claim more than 63 bits' worth
+                values = self._db.stamp(reading.taken), host.name, disk.mount, float(disk.free_bytes)
                 self._db.note("INSERT INTO disk_samples VALUES (?, ?, ?, ?)", *values)
 
     def free_bytes(self, host: Host, mount: str) -> list[Reading[float]]:

@@ -114,6 +114,8 @@ def test_the_fence_lets_through_exactly_what_the_configuration_allows(helen, man
     for command in (restart.replace("restart", "stop"), f"{restart}; touch {tmp_path}/x", f"{restart} other", "*", ""):
         assert with_her_key(command).returncode == 126
     assert not (tmp_path / "x").exists()
+    (atlas.home / ".ssh/helen-fence").write_text("")
+    helen.says("is odd up", "Odd is in an unknown state.*")
     assert manager.show(web, "ActiveState") == "active"
 
 

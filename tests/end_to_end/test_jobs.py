@@ -37,6 +37,13 @@ def test_a_timer_stands_for_its_job_and_knows_the_next_run(helen, manager, sched
     helen.says("when is the next scrub?", f"I can see no next run of scrub, {AGE}.")
 
 
+def test_a_timers_job_need_not_be_a_oneshot(helen, manager):
+    backup = manager.add("ExecStart=/bin/sleep 1", start=False)
+    helen.configure(units={"backup": unit(manager.add_timer(backup, "OnCalendar=2099-01-01"), ["run"])}).start()
+    assert helen.order("run the backup")["advisory"].startswith("Backup has finished")
+    assert helen.run("status").returncode == 0
+
+
 def test_a_job_that_systemd_forgets_is_verified_and_remembered_from_the_journal(helen, manager):
     backup, other = job(manager), job(manager)
     manager.systemctl("start", other)

@@ -21,6 +21,7 @@ from units.kubernetes import Workload
 from units.memory import Memory
 from units.perform import perform
 from units.process import Ran
+from units.prometheus import selectors
 from units.reach import reach
 from units.reading import Basis, Reading
 from units.spread import spread
@@ -215,3 +216,7 @@ def test_restarting_docker_reaches_its_running_containers():
         Action(Verb.RESTART, daemon), own, Catalogue((daemon, running, stopped)), lambda u: Condition(State(u.name))
     )
     assert [touch.name for touch in asyncio.run(found).forbidden] == ["running"]
+
+
+def test_a_query_is_aged_by_its_current_series_and_not_by_those_it_looks_back_at():
+    assert selectors('rate(a{b="c"}[5m]) - a offset 1d') == (('a{b="c"}',), Basis.COMPUTED)
