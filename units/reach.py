@@ -35,9 +35,9 @@ def polkit_version(grants: dict[str, list[str]]) -> str:
 
 
 def polkit_probe(catalogue: Catalogue, host: Host) -> Argv | None:
-    """Only root may ask polkit outright. So the rule lets her stop a made-up unit, named for its version."""
+    """Only root may ask polkit outright. So the rule lets her reload a made-up unit, named for its version."""
     grants = polkit_grants(catalogue, host)
-    return systemd.systemctl("system", "--no-ask-password", "stop", polkit_version(grants)) if grants else None
+    return systemd.systemctl("system", "--no-ask-password", "reload", polkit_version(grants)) if grants else None
 
 
 def _commands(catalogue: Catalogue) -> Iterator[tuple[Host, Argv | None]]:

@@ -70,7 +70,9 @@ def test_verified_cannot_be_built_without_evidence(after):
 def test_a_verb_that_is_not_allowed_has_no_command():
     with pytest.raises(PermissionError):
         _ = Action(Verb.STOP, WEB).argv
-    assert {argv[-2] for _, argv in reach(Catalogue((WEB,))) if "--no-ask-password" in argv} == {
+    assert {
+        argv[-2] for _, argv in reach(Catalogue((WEB,))) if "--no-ask-password" in argv and "web.service" in argv
+    } == {
         "restart",
         "reset-failed",
     }
