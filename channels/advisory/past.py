@@ -44,7 +44,7 @@ def _change(reading: Reading[r.Change], at: float, cause: bool) -> str:
 
 
 def _period(reply: r.Changes, at: float) -> str:
-    return f"since my record began {ago(reply.record_begins, at)}" if reply.record_begins else reply.period
+    return f"{reply.period} {ago(reply.record_begins, at)}" if reply.record_begins else reply.period
 
 
 def changes(reply: r.Changes, at: float) -> str:

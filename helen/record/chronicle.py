@@ -80,7 +80,9 @@ class Chronicle:
         rows = (row for row in self._db.read(query, since) if subjects is None or row[1] in subjects)
         found = tuple(Reading(Change(*row), self._db.on_boot_clock(at)) for at, *row in rows)
         began = max(self._db.mark("began") or self._db.stamp(), self._db.mark("pruned") or 0)
-        return Changes(found, period, Reading(None, self._db.on_boot_clock(began)) if began > since else None)
+        if began > since:  # no channel may speak for a time that she has no record of
+            return Changes(found, "since my record began", Reading(None, self._db.on_boot_clock(began)))
+        return Changes(found, period)
 
     def prune(self, keep_seconds: float) -> None:
         present = self._db.stamp()

@@ -117,7 +117,7 @@ def test_the_report_is_sent_on_time_and_says_what_changed_or_that_nothing_did(he
         "REPORT · GREEN · 2/2 well · AGE",
         "wrong · nothing",
         "jobs 1/1 finished · backup 3h ago",
-        "changed in the last 24 hours · nothing",
+        "changed since my record began · nothing",
     ]
     web.fail()
     helen.says("is web up", "Web has failed.*")

@@ -109,7 +109,8 @@ def test_crashes_between_polls_are_counted_explained_and_seen_as_a_loop(helen, m
     helen.says("is web up", f"Web keeps crashing, {AGE}.")
     helen.says("why did it die", f"Web died {AGO}, with signal 9. Its log is on screen.")
     helen.says("how often has it crashed this week", f"I saw web crash three times .*. I saw the last {AGO}.")
-    helen.says("how often has calm crashed", "I saw no crash of calm .*")
+    calm_crashes = helen.says("how often has calm crashed", "I saw no crash of calm .*")
+    assert calm_crashes["telemetry"] == "calm · crashes since my record began · 0"
     helen.says("what changed overnight", f"I saw one change .*. Web began crashing {AGO}.")
     assert helen.order("restart web")["outcome"] == "verified"
     helen.says("is web up", "Web is running.*")
