@@ -24,13 +24,21 @@ _TIMES = """later, tomorrow, tonight, midnight, noon, overnight, morning, aftern
     weekend, minute, minutes, hour, hours, seconds, oclock, eventually, afterwards, automatically"""
 _CONDITIONS = "if, when, unless, once, until, till, before, after, while, provided, assuming"
 _REPORTING = """said, says, say, saying, told, tells, asked, asks, asking, wrote, writes, typed, suggested, suggests,
-    heard, yelled, shouted"""
+    heard, yell, yells, yelled, yelling, shout, shouts, shouted, shouting, screams, screamed, screaming,
+    telling, typing, writing, suggesting, begs, begged, begging, texts, texted, texting, whispered, demands, demanded,
+    insists, insisted, repeats, repeated, mentioned, replied"""
 _CHANGES = "restart, reboot, bounce, kick, start, stop, kill, run, rerun, shut, halt"
 _NUMBERS = r"\d\w*, a, an, half, one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve"
 _AUXILIARIES = (
     "am, is, are, was, were, has, have, had, do, does, did, will, would, can, could, should, must, may, might"
 )
 _WH = "what, why, how, who, which, where"
+_TROUBLES = _any(
+    """buffering, crashing, dying, failing, flickering, freezing, glitching, hanging, lagging, loading, misbehaving,
+    responding, restarting, running, spinning, stalling, stuttering, waiting, working, complaining, missing, crashed,
+    died, failed, stopped, wedged, borked, busted, changed, updated, upgraded, edited, fixed, finished, moved,
+    expired, renewed"""
+)
 
 CHANGES = _set(_CHANGES)
 HESITATIONS = _set("um umm uh uhh uhm er erm ah hmm hm mm damn damned bloody fucking freaking effing stupid goddamn")
@@ -80,9 +88,11 @@ RUNS_ON = _either(
         _AUXILIARIES,
         "to, not, no, i, you, we, they, he, she, people, someone, somebody, anyone, everyone, them, him, her, us",
         r"often, sometimes, just, also, even, still, \w+ly, an?, the, my, our, your, this, that, of, for, with, and",
-        r"or, than, wants?, needs?, keeps?, got, go, please, watching \w+, \w+ (the|my|our) \w+s",
+        r"or, than, wants?, needs?, keeps?, got, go, please, watching \w+, \w+ (the|my|our) \w+s, goes, went",
     )
     + "$",
+    # There are too many ways of speaking to list: "he keeps chanting restart Plex".
+    rf"^(?!(i|we|it|that) ).*(?<!not) (?!{_TROUBLES})\w\w+(ing|ed)(?<!thing)$",
 )
 
 # The rest is for sentences that the grammar does not cover.

@@ -30,7 +30,7 @@ RULES = {
     "|back [up]|answering|available|reachable|happy|well|there|going|green)",
     "bad": "(down|dead|broken|offline|off|stopped|crashed|crashing|failed|failing|frozen|stuck|hung|hanging|wedged|slow"
     "|unresponsive|unhealthy|buffering|lagging|laggy|misbehaving|(acting|playing) (up|weird|strange|funny)"
-    "|borked|busted"
+    "|borked|busted|locked up"
     "|sluggish|glitching|flickering|stuttering|not (working|responding|loading|running|answering|playing|up))",
     "went_wrong": "(died|crashed|failed|froze|hung|broke|(fell|fallen) over|went down|stopped [working|responding]"
     "|locked up)",
@@ -57,7 +57,8 @@ YES = (
 
 STRUCTURE = {
     "filler": (
-        "(i am (telling|asking) you|quick one|ta|thx|ty|tia|hiya|love|pal|dude|bro|man|boss|sweetie|if you please"
+        "(i am (telling|asking) you|i am done|that is (stale|old)|quick one|ta|thx|ty|tia|hiya|love|pal|dude|bro"
+        "|man|boss|sweetie|if you please"
         "|thanks (so|very) much|thank you (so|very) much)",
         "(would you be (so kind as|kind enough|able) to|(can|could) i (trouble|get|ask) you to|any chance you"
         " (could|can))",

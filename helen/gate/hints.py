@@ -11,7 +11,8 @@ from units.catalogue import Verb
 
 _ASKS = re.compile(
     r"\b((tell|show|give|remind|ping|alert|notify|catch) me|let me know|to know|any idea|what (else|is|would"
-    r"|happen\w*|changed|stops|breaks)|^see (if|whether)|(when|how \w+) (is|am|will))\b"
+    r"|happen\w*|changed|stops|breaks)|^see (if|whether)|(when|how \w+) (is|am|will|do|has)|what was|all good"
+    r"|^(predict|estimate))\b"
 )
 _DECLINES = re.compile(r"\b(do|did|need) not\b|\bnever\b|\bno need\b")
 _VERBS = {Verb.RESTART: re.compile(r"\b(restart|reboot|bounc|kick)"), Verb.START: re.compile(r"\bstart")}

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 Words = tuple[str, ...]
 
 _SHORTENED = """cant=can not, cannot=can not, wont=will not, aint=is not, lets=let us, im=i am, ive=i have, id=i would,
-    ill=i will, youre=you are, youve=you have, whatd=what did, whatve=what have, howd=how did, gonna=going to,
-    wanna=want to, okay=ok, alright=all right, nevermind=never mind, pls=please, plz=please, shutdown=shut down,
-    poweroff=power off, disc=disk, discs=disks, u=you"""
+    ill=i will, youre=you are, youve=you have, whatd=what did, whatve=what have, howd=how did, whyd=why did,
+    gonna=going to, wanna=want to, okay=ok, alright=all right, nevermind=never mind, pls=please, plz=please,
+    shutdown=shut down, poweroff=power off, disc=disk, discs=disks, u=you"""
 _EXPANDED = {
     **{f"{verb}nt": f"{verb} not" for verb in ("do", "does", "did", "is", "are", "was", "were", "has", "have")},
     **{f"{verb}nt": f"{verb} not" for verb in ("should", "would", "could", "must", "need")},

@@ -16,9 +16,11 @@ ABILITIES = Capability(
         "capabilities",
         "capabilities",
         (
-            "what [else|things|(kind|kinds|sort) of things] (can you|do you|are you (able|allowed) to) (do|<change>"
+            "what [else|things|(kind|kinds|sort) of things] (can you|do you [know how to]|are you (able|allowed)"
+            " to) (do|<change>"
             "|control|help [me] with)",
-            "((tell|show) me what you can do|what are you (capable of|good for|for)|how can you help [me]|who are you)",
+            "((tell|show) me what you (can do|are capable of)|what are you (capable of|good for|for)|how can you"
+            " help [me]|who are you)",
             "[<show>|list] [your|the] (capabilities|abilities|commands|features|skills)",
             "(help [me]|what [(sort|kind|kinds) of things] (can|do) i (say|ask [you])|(what|which) commands (do you"
             " (know|have|support"

@@ -33,7 +33,7 @@ COST = Capability(
         ),
         hint=r"^(?=.*\b(restart|reboot|bounc|stop|kill|shut|t(oo|a)ke? .*down|turn.* off))"
         r".*\b(break\w*|affect\w*|impact|effects?|consequences?|knock on|blast radius|what else|happen|safe\w*|lose"
-        r"|stops? working|matter|needs? it|rel(y|ies))\b",
+        r"|stops? working|go(es)? down|matter|needs? it|rel(y|ies))\b",
         needs_unit=True,
     ),
     handle,

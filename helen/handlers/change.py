@@ -37,6 +37,7 @@ RESTART = _capability(
         "give <unit> a [quick|little] (restart|reboot|kick|bounce)",
         "(do|try|<i_want>|can (i|we) (get|have)) a [quick] restart (of|on|for) <unit>",
         "<known> (needs|could use|could do with) (a [quick] (restart|reboot|kick|bounce)|restarting|to be restarted)",
+        "{beginning} [a] quick restart (of|on|for) <known>",
         "(turn|switch) <unit> off and [then] [back] on [again]",
         "stop and [then] (start|restart) <unit>",
     ),
@@ -72,6 +73,7 @@ RUN = _capability(
     "(run|rerun)",
     (
         "kick <unit> off",
+        "(<run> <known> (manually|by hand|early)|fire off <known>)",
         "(<run>|do|take|make) (a|another) [new|quick] {unit}",
         "(retry <known>|try <known> again|give <known> another (go|try|run))",
     ),

@@ -30,9 +30,10 @@ DATE = Capability(
         "date",
         "date",
         (
-            "[<tell_me>] (what|which) (day [of the week]|date|month|year) (is it|it is|is today) [today]",
+            "[<tell_me>] (what|which) (day [of the (week|month)]|date|month|year) (is it|it is|is today|are we"
+            " on) [today]",
             "<tell_me> what (the|todays) date is",
-            "([<show>|<tell_me>] [the|todays] (date|day) [today]|what is today)",
+            "([<show>|<tell_me>|remind me of] [the|todays] (date|day) [today]|what is today)",
         ),
     ),
     handle,

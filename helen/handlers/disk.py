@@ -83,7 +83,7 @@ FILLING = Capability(
         ),
         hint=r"^(?=.*\b(HOST|disks?|drives?|storage|space)\b)(?!.*\b(memory|ram)\b).*\b(forecast\w*|projection"
         r"|(when|will|going to|until|how (long|soon|fast|many))\b.*\b(full|fill\w*|runs? out|out of|last|(space"
-        r"|room) .*left))\b",
+        r"|room|storage) .*left|hit|reach))\b",
     ),
     filling,
     "work out when a disk fills",

@@ -38,6 +38,9 @@ HISTORY = Capability(
             f"(did you do anything to|what did you do to) <known> {_LATELY}",
             "[<show>] [your|the|todays] (history|activity)",
         ),
+        hint=r"\b(your (\w+ )?(actions?|history|activity)|(things?|actions?|what|anything) (that )?(have |did )?you"
+        r" (have )?(last )?(did|done|taken|restarted|stopped|started|touched)|(did|have) you (restart|stop|start"
+        r"|touch)\w* (or \w+ )?anything|you been doing)\b",
     ),
     handle,
     "say what I have done",

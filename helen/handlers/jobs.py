@@ -54,7 +54,7 @@ NEXT_RUN = Capability(
             "(how long (until|till|before) the next {unit}|when is the next run of <unit>)",
         ),
         hint=r"\b(next|schedule|scheduled|due|(going to|will( .*)?) run"
-        r"|(when|time|long)\b.*\b(runs|starts?|kicks? off|go off))\b",
+        r"|(when|time|long)\b(?! (did|was|has|ago)).*\b((?<!last )runs?(?! last)|starts?|kicks? off|go off))\b",
         needs_unit=True,
     ),
     next_run,

@@ -11,7 +11,7 @@ from units import vitals
 _HOST = "[the|my] ({host}|server|machine|box)"
 _THERE = "[<on_host>]"
 _MEMORY = "(memory|ram)"
-_OF_A_HOST = r"^(?=.*\b(HOST|you|your|the (cpu|processor|server))\b).*"
+_OF_A_HOST = r"^(?=.*\b(HOST|you|your|the (cpu|processor|server|machine|box))\b).*"
 
 
 def _unreachable(call: Call) -> Outage | None:
@@ -41,7 +41,7 @@ def _gauge(
 MEMORY = _gauge(
     "memory",
     f"([free] {_MEMORY} [usage|use])",
-    rf"{_OF_A_HOST}\b(memory|ram)\b|\b(my|free|enough) (memory|ram)$",
+    rf"{_OF_A_HOST}\b(memory|ram)\b|\b(my|free|enough) (memory|ram)$|\bmemory pressure",
     (
         f"[<tell_me>] how much [free] {_MEMORY} [is [there]|do (i|we) have|(does|has|is) {_HOST} [have|got|using]]"
         f" [left|free|available|[being] used|in use] {_THERE}",
@@ -75,10 +75,11 @@ TEMPERATURE = _gauge(
 UPTIME = _gauge(
     "uptime",
     "(uptime|up time)",
-    r"^(?=.*HOST)(?!.*\bfill).*\b(uptime|(when|since)\b.*\b(re)?(boot|start)\w*|HOST (is )?(\w+ )?(up|on|online|awake"
-    r"|alive)\b(?! [tm]))",
+    r"^(?=.*\b(HOST|your))(?!.*\b(fill|memory|ram|disks?|space)).*\b(uptime|(when|since|without)\b.*\b(re)?(boot|start)"
+    r"|(HOST|your machine) (is )?(\w+ )?(up|on|online|awake|alive)\b(?! [tm]))",
     (
-        f"how long has {_HOST} been (up|running|on|online) [for]",
+        f"(how (long|many days) has {_HOST} been (up|running|on|online) [for]|time since [the] {{host}} [last]"
+        " (booted|rebooted))",
         f"when (did|was) {_HOST} [last] (boot|booted|rebooted|restarted) [last]",
         "(is [the] {host}|<tell_me> (if|whether) [the] {host} is) [still|back] (up|down|online|offline|on|off|alive"
         "|awake|asleep|reachable|unreachable|running|there) [yet]",

@@ -18,8 +18,9 @@ _ITS = f"({_ONE} [{_ALERTS}]|[the] ({{units}}|{{hosts}}) {_ALERTS}|[all] [the] {
 _FOR = "[[for] [the next|about] {duration}|for a (bit|while)|for now]"
 _OVERNIGHT = "((until|till) ([the] morning|tomorrow [morning])|[for] tonight|overnight|for the night)"
 _MORNING = time(8)
+_THAT_ONE = f"it [is {_ALERTS}]"  # "its" has become "it is"
 _MUTE = "(mute|silence|snooze|hush)"
-_NAGGING = "(stop|quit) (nagging|alerting|bugging|pestering|telling|reminding|warning|bothering|going on) [me]"
+_NAGGING = "(stop|quit) ((nagging|bugging|pestering|telling|reminding|warning|bothering|going on) [me]|alerting me)"
 
 
 def _muted(call: Call, subjects: list[str | None]) -> Silences:
@@ -64,8 +65,11 @@ def _mutes(how_long: str) -> tuple[str, ...]:
         f"|({{unit}}|{{host}}) {_ALERTS}) {how_long}",
         f"({_NAGGING}|shut up|be quiet|do not (alert|tell|bother|nag|wake) me) about [the|my] ({{unit}}|{{host}})"
         f" {how_long}",
+        f"(turn|switch) [all] [the|my] {_ALERTS} off {how_long}",
         f"i do not want to hear about [the|my] ({{unit}}|{{host}}) {how_long}",
-        f"i know [the] ({{unit}} is|{{units}}|{{host}} is|{{hosts}}) <bad> [so] {_NAGGING} [about it] {how_long}",
+        f"i know [the] ({{unit}} is|{{units}}|{{host}} is|{{hosts}}) <bad> [so] ({_NAGGING} [about it]"
+        f"|{_MUTE} {_THAT_ONE}) {how_long}",
+        f"i am (working on|fixing|updating) [the|my] ({{unit}}|{{host}}) [so] {_MUTE} {_THAT_ONE} {how_long}",
         f"i know about [the|my] ({{unit}}|{{host}}) [so] {_NAGGING} [about it] {how_long}",
     )
 
@@ -108,6 +112,7 @@ UNMUTE = Capability(
             f"|(turn|switch|put) ({_ALL}|{_ONE} {_ALERTS}) back on [for {_ONE}])",
             f"(take ({_ALL}|{_ONE}) off mute|[<i_want>] [the] [{{unit}}|{{host}}] {_ALERTS} (back [on]|on) [for"
             f" {_ONE}])",
+            f"i [have] fixed [the|my] ({{unit}}|{{host}}) [so] [you can] unmute {_THAT_ONE}",
             f"(resume|restore|reenable|re enable|enable) {_ONE} {_ALERTS}",
             f"(turn|switch|put) [the] {_ALERTS} (for|on|from) {_ONE} back on",
             f"(start (alerting|telling|nagging|warning)|alert|nag) [me] [about {_ONE}] again",

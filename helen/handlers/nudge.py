@@ -11,7 +11,9 @@ from units.action import Tier
 from units.wake import send_magic_packet
 
 log = logging.getLogger(__name__)
-_EVERYTHING = "(everything|the lot|[all] [the|your] (readings|numbers|hosts|status|stats|sensors|lab))"
+_EVERYTHING = (
+    "(everything|the lot|[all] [the|your] [whole] (readings|checks|data|numbers|hosts|status|stats|sensors|lab))"
+)
 
 
 async def wake(call: Call) -> AsyncIterator[Reply]:
@@ -40,7 +42,9 @@ WAKE = Capability(
             "(wake [up]|wol|power (on|up)|(turn|switch) on|(boot|start) [up]|(fire|spin|bring) up) [the|my] {host}",
             "(wake [the|my] {host} up|(power|turn|switch) [the|my] {host} [back] on|(bring|fire|start|boot) [the|my]"
             " {host} [back] (up|online))",
-            "(send [a] (wake on lan|wake up|magic) [packet] to|wake on lan) [the|my] {host}",
+            "(send [a|the] (wake on lan|wake up|magic) [packet] to|wake on lan) [the|my] {host}",
+            "([the|my] {host} is (asleep|off|sleeping)|i need [the|my] {host}) [so|<can_you>] (wake it [up]|(turn"
+            "|power|switch) it on)",
         ),
         tier=Tier.T1,
     ),
@@ -55,10 +59,11 @@ CHECK_NOW = Capability(
         (
             "((check|look|poll) (now|again)|(recheck|re check|repoll|rescan|refresh) ({end}|now)|(have|take)"
             " another look [at everything])",
-            f"((check|poll|read|take) {_EVERYTHING} (again [now]|now)|(reread|re read|rescan|recheck|re check"
+            f"((check|poll|read|take|run) {_EVERYTHING} (again [now]|now)|(reread|re read|rescan|recheck|re check"
             "|repoll|poll|refresh)"
             f" {_EVERYTHING})",
-            "((take|get [me]|grab|do|run) [a|some] (fresh|new) (readings|numbers|sweep|poll|look|check) [of the lab]"
+            "((take|get [me]|grab|do|run) [a|some] (fresh|new|full) (readings|refresh|numbers|sweep|poll|look"
+            "|check) [of the lab|at everything]"
             "|update [all] (your|the) (readings|stats|numbers))",
         ),
         tier=Tier.T1,

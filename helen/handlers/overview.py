@@ -37,14 +37,18 @@ OVERVIEW = Capability(
             f"(is|are) [all] {_ALL} [still] <good> {_HERE}",
             "((everything|all [systems|services]) [is|are] <good>|are we (ok|good|all right)|check [on]"
             f" (everything|the lab|the homelab)) {_HERE}",
-            f"how (is|are) {_ALL} [doing|looking|going] {_HERE}",
+            f"how (is|are) {_ALL} [doing|looking|going|holding up] {_HERE}",
             "[<show>] [the|a] [overall|lab|system|full|quick] (status [report|check|update]|sitrep|health"
             f" check) {_HERE}",
             f"[<show>] [the] status of {_ALL}",
             "((how is|check [on]|[<show>] [the] status of) [the] {host} [doing]|(is) [the] {host} (ok|healthy"
             "|all right))",
             f"[is there] anything i (should|need to) (know|worry) about {_HERE}",
+            "(are we all (green|good|ok)|[tell me] nothing is (<bad>|wrong|on fire))",
         ),
+        hint=r"\b(everything|all|the (lab|homelab|servers|services))\b.* (running|working|good|green|healthy|ok|fine"
+        r"|behaving|in order)\b(?!.* you$)|\bany(thing)? (\w+ )?(broken|failing|down|wrong|outages?|red|needs"
+        r" (fixing|attention))( with the \w+)?$",
     ),
     handle,
     "say what is broken",

@@ -59,7 +59,8 @@ WHY = Capability(
             "<show> ([the] [last|latest|recent] (log|logs|log lines) (of|for|from) <known>|(<known>|[the] {units})"
             " (log|logs))",
         ),
-        hint=r"\b(logs?|(why|reason|cause[ds]?|when)\b.*\b(die[ds]?|crash\w*|fail\w*|down|f[ae]ll over|broke))\b",
+        hint=r"\b(logs?|(why|reason|cause[ds]?|when)\b.*\b(die[ds]?|crash\w*|fail\w*|down|f[ae]ll over|broke|error\w*)"
+        r"|(died|crashed|failed|down)\b.*\b(why|reason|cause))\b",
         needs_unit=True,
     ),
     why,
@@ -73,6 +74,7 @@ CHANGED = Capability(
         (
             "(what [has|have|is]|[has] anything) changed [<on_host>|(with|on) <known>] [{period}] [<on_host>]",
             "(did anything change|[were there|are there] any changes|what did i miss) [<on_host>] [{period}]",
+            "[<show>|list] [the|any] (latest|recent) changes [<on_host>]",
             "(what [has] (happened|<went_wrong>|went wrong)|did anything (happen|break|fail|crash|die|go (down|wrong))"
             "|[has] anything (happened|happen)|has anything (<went_wrong>|broken|gone (down|wrong))) [<on_host>]"
             " {period}",
@@ -92,6 +94,7 @@ CRASHES = Capability(
         (
             "[<tell_me>] how (often|many times|much) (has|did|does|is) <unit> [been] (<went_wrong>|crash|die|fail"
             "|gone down|go down|crashing|dying|failing) [{period}]",
+            "[the] number of {unit} crashes [{period}]",
             "(how many crashes (has <known> had|did <known> have) [{period}]|(has|did) <known> (crashed|crash)"
             " {period})",
         ),

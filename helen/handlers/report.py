@@ -6,7 +6,7 @@ from channels.replies import Reply
 from helen.gate.decision import Intent
 from helen.handlers.capability import Call, Capability
 
-_REPORT = "[morning|evening|daily|full|latest|usual|seven oclock] (report|briefing|rundown|summary)"
+_REPORT = "[morning|evening|lab|daily|full|latest|usual|seven oclock] (report|briefing|rundown|summary)"
 
 
 async def handle(call: Call) -> AsyncIterator[Reply]:
@@ -23,6 +23,7 @@ REPORT = Capability(
             f"|todays|this mornings] {_REPORT}",
             "(brief me|catch me up)",
         ),
+        hint=r"\b(briefing|(the|my|your|lab|daily|morning|evening|todays) (report|rundown))$",
     ),
     handle,
     "give the report",

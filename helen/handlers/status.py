@@ -37,7 +37,7 @@ STATUS = Capability(
             "(check [up] on|[take a|have a] look at|how (is|are)|check) <known> [doing|looking|going|holding up"
             "|today] [<on_host>]",
             "(check [[up] on] <unit>|how is <unit> (doing|holding up))",
-            "<tell_me> how <known> is [doing]",
+            "(<tell_me> how <known> is [doing]|[is] (everything|all) <good> with <known>|<known> up or down)",
             "what is (up|wrong|going on|happening|the matter) with <known>",
             "(what is <known> doing|[is] [there] (anything|something|a problem|any"
             " (problems|issues)) [wrong|up] with"
