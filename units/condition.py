@@ -63,6 +63,10 @@ class Links:
     stops: tuple[str, ...] = ()
     conflicts: tuple[str, ...] = ()
     needs: tuple[str, ...] = ()
+    sequels: tuple[str, ...] = ()
+    """Started when it ends well."""
+    perils: tuple[str, ...] = ()
+    """Power units that its end or its failure sets off."""
     cgroup: str = ""
 
 

@@ -71,7 +71,7 @@ def _leads_anywhere(verb: Verb, own: Condition, catalogue: Catalogue) -> bool:
     if (links := own.links) is None:
         return False
     configured = {unit.kind.name for unit in catalogue if isinstance(unit.kind, Systemd)}
-    pulled = () if verb is Verb.STOP else (*links.conflicts, *links.needs)
+    pulled = (*links.sequels, *links.perils, *(() if verb is Verb.STOP else (*links.conflicts, *links.needs)))
     return bool(verb in (Verb.RESTART, Verb.STOP) and (links.followers or links.stops)) or any(
         name in configured or not _ALWAYS_THERE.fullmatch(name) for name in pulled
     )
@@ -114,6 +114,9 @@ def _edges(verb: Verb, node: Condition) -> Iterator[tuple[Verb, str]]:
     if verb is not Verb.STOP:
         yield from ((Verb.STOP, name) for name in sorted(links.conflicts) if name != "shutdown.target")
         yield from ((Verb.START, name) for name in sorted(links.needs))
+    if verb is not Verb.STOP or node.state not in _AT_REST:
+        ends = verb is Verb.RUN or node.state is not State.STOPPED
+        yield from ((Verb.START, name) for name in sorted((*links.perils, *links.sequels * ends)))
 
 
 def _is_part(other: Unit, last: Condition, acted_on: Unit, node: Condition, own: Condition, verb: Verb) -> bool:

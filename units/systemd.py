@@ -20,12 +20,14 @@ _EDGES = {
     "stops": ("PropagatesStopTo",),
     "conflicts": ("Conflicts", "ConflictedBy"),
     "needs": ("Requires", "Wants", "BindsTo", "Upholds"),
+    "sequels": ("OnSuccess",),
 }
+_POWER_ACTIONS = ("SuccessAction", "FailureAction", "StartLimitAction")
 _PROPERTIES = (
     *("Id", "Names", "LoadState", "ActiveState", "SubState", "Type", "Result", "InvocationID", "ControlGroup"),
     *("ExecMainCode", "ExecMainStatus", "ExecMainStartTimestamp", "ExecMainExitTimestamp", "StateChangeTimestamp"),
     *("NRestarts", "StartLimitBurst", "Unit", "LastTriggerUSec", "NextElapseUSecRealtime", "NextElapseUSecMonotonic"),
-    "StateChangeTimestampMonotonic",
+    *("StateChangeTimestampMonotonic", "OnFailure", *_POWER_ACTIONS),
     *(name for names in _EDGES.values() for name in names),
 )
 _NAME = re.compile(r"[A-Za-z0-9_:\\][A-Za-z0-9_:.\\@-]{0,240}")
@@ -192,6 +194,8 @@ def condition(shown: Shown) -> Condition:
         exhausted = state is State.FAILED and 0 < int(shown.get("StartLimitBurst", 0)) <= restarts
         death = Reading(f"{cause}, and then its start limit" if exhausted and cause else cause, died)
     edges = {edge: _listed(shown, *names) for edge, names in _EDGES.items()}
+    actions = (re.sub("-(force|immediate)$", "", action) + ".target" for action in _listed(shown, *_POWER_ACTIONS))
+    edges["perils"] = tuple(filter(POWER.fullmatch, (*_listed(shown, "OnFailure"), *actions)))
     names = tuple(dict.fromkeys((shown.get("Id", ""), *_listed(shown, "Names"))))
     return Condition(
         state,

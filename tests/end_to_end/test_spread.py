@@ -64,6 +64,24 @@ def test_the_spread_is_checked_again_at_the_yes(helen, manager, allow, phrase):
     assert manager.show(proxy) == first
 
 
+@pytest.mark.parametrize(
+    "setting", ["OnSuccess=exit.target", "OnFailure=exit.target", "SuccessAction=exit", "FailureAction=exit-force"]
+)
+def test_a_job_whose_end_would_power_off_is_not_run(helen, manager, setting):
+    backup = manager.add("Type=oneshot\nExecStart=/bin/true", setting, start=False)
+    helen.configure(units={"backup": unit(backup, ["run"])}).start()
+    assert helen.ask("run the backup")["advisory"].startswith(f"{Phrase.WOULD_SPREAD.advisory} It would start exit")
+
+
+@pytest.mark.parametrize(("tie", "outcome"), [("OnSuccess", None), ("OnFailure", "proposed")])
+def test_a_protected_sequel_blocks_a_stop_and_a_failure_handler_does_not(helen, manager, tie, outcome):
+    prune = manager.add(SLEEPS, start=False)
+    web = manager.add(SLEEPS, f"{tie}={prune}")
+    helen.configure(units={"web": unit(web), "prune": unit(prune, [])}).start()
+    reply = helen.ask("stop web")
+    assert (reply["outcome"], "It would start prune." in reply["advisory"]) == (outcome, outcome is None)
+
+
 def test_helen_never_stops_herself(helen, manager):
     base = manager.add(SLEEPS)
     name = helen.install(manager, more=f"[Unit]\nRequires={base}")
