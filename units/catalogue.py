@@ -41,6 +41,8 @@ class Kind(ABC):
     timeout_seconds: float = 120.0
     """For a command that changes the unit."""
     ready_seconds = 30.0
+    rest_seconds = 0.0
+    """Its manager refuses a command that comes sooner than this after the last."""
 
     @property
     def batch(self) -> Hashable:

@@ -67,6 +67,8 @@ class Workload(Program):
     replicas: int = field(default=1, compare=False)
     """What a start scales it to."""
     ready_seconds = 120.0
+    rest_seconds = 1.0
+    """A restart is a time stamp in whole seconds, and kubectl fails if that has not changed."""
 
     @property
     def batch(self) -> Hashable:

@@ -20,6 +20,7 @@ async def perform(action: Action, before: Reading[Condition], look: Look) -> Out
         await runner.run(unit.host, recover, unit.kind.timeout_seconds)
     acted = now()
     ran = await runner.run(unit.host, argv, unit.kind.timeout_seconds)
+    rested = now() + unit.kind.rest_seconds
 
     if ran.status == 0:
         verdict, after, cause = await _watch(action, before.value, look)
@@ -30,6 +31,8 @@ async def perform(action: Action, before: Reading[Condition], look: Look) -> Out
         else:
             died = after.value.state.is_fault and after.value.invocation != before.value.invocation
             verdict, cause = Verdict.FAILED, "" if died else f"the command exited with status {ran.status}"
+    # No other action on the unit can begin until this one returns.
+    await asyncio.sleep(rested - now())
     return Outcome(action, verdict, before, after, acted, cause, ran.stderr)
 
 

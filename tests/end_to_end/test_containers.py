@@ -1,13 +1,20 @@
 """The real docker client against a stand-in engine, and kubectl against a real control plane."""
 
+import asyncio
 import json
 import signal
 
 import pytest
 
+from helen.config import Settings
 from tests.lab import cluster as kubernetes
 from tests.lab import engine as docker
 from tests.lab.daemon import AGE, AGO
+from units.action import Action
+from units.catalogue import Verb
+from units.condition import Condition, State
+from units.perform import perform
+from units.reading import Reading, now
 
 ALL = {"allow": ["restart", "start", "stop"], "settle": 0.3}
 
@@ -105,6 +112,21 @@ def test_a_crash_loop_fails_at_once_a_hang_is_bounded_and_a_cure_is_seen(helen, 
     assert helen.order("restart web")["outcome"] == "verified"
     cluster.fates["moody"] = "hangs"
     assert helen.order("restart web")["outcome"] == "unknown"
+
+
+def test_a_restart_straight_after_a_failed_one_is_not_refused_by_kubectl(cluster, monkeypatch):
+    cluster.add("Deployment", "hasty")
+    monkeypatch.setenv("KUBECONFIG", cluster.environment["KUBECONFIG"])
+    (web,) = Settings(units={"web": {"kubernetes": "default/deploy/hasty"} | ALL}).catalogue()
+    crashing = Reading(Condition(State.CRASHING), now())
+
+    async def at_once(_):
+        return crashing
+
+    async def restarts():
+        return [(await perform(Action(Verb.RESTART, web), crashing, at_once)).cause for _ in range(4)]
+
+    assert asyncio.run(restarts()) == [""] * 4
 
 
 def test_no_replicas_is_stopped_and_a_silent_cluster_is_unknown(helen, cluster):

@@ -26,14 +26,16 @@ class Recorder:
 
     def __init__(self, process):
         self.blocks, self.times, self._loud = [], [], []
-        threading.Thread(target=self._run, args=(process.stdout,), daemon=True).start()
+        # A descriptor of its own, since the process's is closed when the room is.
+        threading.Thread(target=self._run, args=(os.dup(process.stdout.fileno()),), daemon=True).start()
 
-    def _run(self, stream):
-        while len(data := stream.read(_BLOCK * 4)) == _BLOCK * 4:
-            self.times.append(time.monotonic())
-            self.blocks.append(np.frombuffer(data, np.float32))
-            if self.blocks[-1].max() > 0.01:
-                self._loud.append(len(self.blocks) - 1)
+    def _run(self, descriptor):
+        with os.fdopen(descriptor, "rb") as stream:
+            while len(data := stream.read(_BLOCK * 4)) == _BLOCK * 4:
+                self.times.append(time.monotonic())
+                self.blocks.append(np.frombuffer(data, np.float32))
+                if self.blocks[-1].max() > 0.01:
+                    self._loud.append(len(self.blocks) - 1)
 
     def mark(self):
         return len(self.blocks)
