@@ -50,17 +50,19 @@ def whisper(name: str) -> Path:
     return target
 
 
-def whisper_parts(folder: Path) -> Path:
+def whisper_parts(folder: Path, adapted: bool) -> Path:
     """The model's encoder alone, and the ONNX graphs of its decoder, built on first use."""
-    from helen.hearing.whisper import graph, weights
+    from helen.hearing.whisper import adapter, graph, weights
 
     file = folder / "model.bin"
     identity = f"{file.resolve()} {file.stat().st_size} {file.stat().st_mtime_ns} {graph.REVISION}"
+    identity += f" {adapter.revision()}" if adapted else ""
     target = paths.cache() / "whisper-parts" / hashlib.sha256(identity.encode()).hexdigest()[:16]
     if not _is_sound(target):
         with _building(target) as scratch:
-            graph.build(weights.read_weights(file), scratch)
-            weights.save_encoder(folder, scratch)
+            original = weights.read_weights(file)
+            graph.build(original, scratch)
+            weights.save_encoder(adapter.merged(original) if adapted else original, folder, scratch)
     return target
 
 

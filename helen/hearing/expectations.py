@@ -1,7 +1,7 @@
 """What Helen expects to hear, and which of it fits the sounds of an utterance."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,6 +36,11 @@ _WE_FOR_RE = re.compile("^we (?=start|run|boot)", re.IGNORECASE)
 """Whisper's commonest slip with a verb."""
 SPREAD = 14.0
 """A sentence that fits this much worse than the best is no rival."""
+_NAME_CREDIT, _FRAME_CREDIT = 2.0, 1.75
+"""For each sound. The phone model charges for every sound that noise hides, which would favour short sentences."""
+_STRANGER, _UNUSUAL = -5.0, -4.0
+"""The owner names their own units more often than other software, and mostly in the plainest words."""
+_FRAME_SPREAD = 18.0
 _SHORTLISTED_WAYS = 6
 _LONGEST_NAME_WORDS = 4
 
@@ -68,6 +73,8 @@ class Candidate:
     """With any sounds at all for the name."""
     listed: bool
     """Otherwise its frame is the transcript's."""
+    score: float
+    """The fit, with what is known beforehand of the name and the frame."""
 
     @property
     def sentence(self) -> str:
@@ -79,7 +86,7 @@ class Candidate:
 
 
 class Expectations:
-    def __init__(self, catalogue: Catalogue, examples: Iterable[str]) -> None:
+    def __init__(self, catalogue: Catalogue, examples: Sequence[str]) -> None:
         own = [Name(name, unit.name) for unit in catalogue for name in (unit.name, *unit.aliases)]
         taken = {key(words(name.text)) for name in own}
         others = [Name(text, None) for text in lexicon.software() if key(words(text)) not in taken]
@@ -89,14 +96,16 @@ class Expectations:
                 ways.setdefault(sounds(way), (name, way))
         self._sounds, self._ways, self._names = list(ways), list(ways.values()), Strings(list(ways))
         self._own_names = Strings([sound for sound, (name, _) in ways.items() if name.unit])
+        self._priors = np.array(
+            [_NAME_CREDIT * len(sound) + _STRANGER * (name.unit is None) for sound, (name, _) in ways.items()]
+        )
 
         frames = []
         for sentence in (*examples, *_HALTING, *RIVALS):
-            head, slot, tail = sentence.rstrip(".?!").partition(SLOT)
-            for closing in _CLOSINGS:
-                frames.append(Frame(head, tail + closing) if slot else Frame(head + closing, None))
-            frames += [Frame(f"{head}the ", tail)] * bool(slot and head)
+            frames += [_frame(sentence, closing) for closing in _CLOSINGS]
+            frames += [_frame(sentence.replace(f" {SLOT}", f" the {SLOT}"))]
         self._frames = list(dict.fromkeys(frames))
+        self._usual = {_frame(sentence) for sentence in examples}
 
     def fitting(self, alignment: Alignment, start: Samples, transcript: str) -> Iterator[Candidate]:
         """Best first. The transcript lends frames too, since the grammar has far more than are listed."""
@@ -109,26 +118,41 @@ class Expectations:
         listed = np.arange(len(frames)) < len(self._frames)
         frame_fits = np.where(slotted, (np.maximum.accumulate(opened, axis=1) + closed).max(axis=1), opened[:, -1])
 
+        before, after = (
+            _FRAME_CREDIT * np.array([len(each) for each in strings])[which]
+            for strings, which in ((heads, head_of), (tails, tail_of))
+        )
+        before += [_UNUSUAL * (frame not in self._usual) for frame in frames]
+
         def in_any(among: np.ndarray, names: Strings) -> Samples:
-            edges = alignment.after(opened[among].max(axis=0), names)
-            return np.asarray((edges + closed[among].max(axis=0)).max(axis=1))
+            edges = alignment.after((opened + before[:, None])[among].max(axis=0), names)
+            fits = (edges + (closed + after[:, None])[among].max(axis=0)).max(axis=1)
+            return np.asarray(fits + self._priors[: len(fits)])
 
         # Every name is tried in all the listed frames at once, and the owner's in the transcript's too. Other
         # software is left out of those, since some short name or other fits any word.
         anyones, owners = in_any(listed & slotted, self._names), in_any(slotted, self._own_names)
         ways = np.union1d(*(np.argsort(-fits)[:_SHORTLISTED_WAYS] for fits in (anyones, owners)))
-        # Only the best few are tried in each frame, and no name can make a frame fit better than it does with none.
-        hopeful = frame_fits > anyones.max() - SPREAD
+        # Only the best few are tried, and only in the frames that fit.
+        hopeful = frame_fits > frame_fits[listed & slotted].max() - _FRAME_SPREAD
         pairs = [(int(index), int(way)) for index in np.flatnonzero(hopeful & slotted) for way in ways]
         rows = [index for index, _ in pairs]
         named = alignment.after(opened[rows], Strings([self._sounds[way] for _, way in pairs])) + closed[rows]
 
         found = [
-            (float(fit), index, *self._ways[way]) for fit, (index, way) in zip(named.max(axis=1), pairs, strict=True)
+            (fit + self._priors[way], fit, index, *self._ways[way])
+            for fit, (index, way) in zip(named.max(axis=1), pairs, strict=True)
         ]
-        nameless = [(float(frame_fits[index]), int(index), None, "") for index in np.flatnonzero(~slotted)]
-        for fit, index, name, way in sorted([*found, *nameless], key=lambda row: -row[0]):
-            yield Candidate(frames[index], name, way, fit, float(frame_fits[index]), bool(listed[index]))
+        nameless = [(frame_fits[index], frame_fits[index], int(index), None, "") for index in np.flatnonzero(~slotted)]
+        priors = before + after
+        for score, fit, index, name, way in sorted([*found, *nameless], key=lambda row: -row[0] - priors[row[2]]):
+            fits = float(fit), float(frame_fits[index])
+            yield Candidate(frames[index], name, way, *fits, bool(listed[index]), float(score + priors[index]))
+
+
+def _frame(sentence: str, closing: str = "") -> Frame:
+    head, slot, tail = sentence.rstrip(".?!").partition(SLOT)
+    return Frame(head, tail + closing) if slot else Frame(head + closing, None)
 
 
 def _distinct(texts: Sequence[str]) -> tuple[list[str], np.ndarray]:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
+from rapidfuzz.distance import Levenshtein
 
 from helen.gate import cues
 from helen.gate.decision import Decision
@@ -13,11 +14,13 @@ from helen.hearing.phonetics import sounds
 from helen.hearing.whisper.search import Decoding
 
 # Natural logarithms of probabilities. These and the weights in `Match` were fitted on the benchmarks' `tune` split.
-_CLEAR_TRANSCRIPT, _MUDDLED_TRANSCRIPT = -0.45, -0.75
-_ENOUGH = {False: -1.0, True: 2.0}
-_LEAST_MARGIN = {False: 1.5, True: 5.0}
+_SURE_TRANSCRIPT, _CLEAR_TRANSCRIPT, _MUDDLED_TRANSCRIPT = -0.2, -0.45, -0.75
+_ENOUGH = {False: 0.0, True: 2.4}
+_LEAST_MARGIN = {False: 2.5, True: 4.5}
 """These two go by whether the match is an order."""
-_WORTH_ASKING = -5.0
+_WORTH_ASKING = -4.0
+_OTHER_WORD_SOUNDS = 3
+"""A word this far from the name, of which Whisper is sure, is no misspelling of it."""
 _SECOND_THOUGHTS = re.compile(r"\b(sorry|wait|actually|i mean|never mind|instead|no$)\b")
 
 
@@ -27,11 +30,9 @@ class Match:
 
     candidate: Candidate
     decision: Decision
-    odds: float
-    """Whisper's, once it has been told the name."""
     fit_lead: float
     odds_lead: float
-    """These two are over the words that Whisper wrote freely, which may be a name that she does not know."""
+    """The two witnesses', over the words that Whisper wrote freely. Those may be a name that she does not know."""
     margin: float
     """Over the best expected sentence that means something else."""
 
@@ -40,19 +41,18 @@ class Match:
         """Roughly the log odds that it was said. A long name has fewer others that sound like it."""
         said = self.candidate
         return (
-            0.08 * (said.fit - said.frame_fit)
-            + 0.1 * self.odds
-            + 0.18 * min(self.fit_lead, 4)
-            + 0.08 * min(self.odds_lead, 4)
-            + 0.15 * min(self.margin, 10)
+            0.2 * (said.fit - said.frame_fit)
+            + 0.04 * min(self.fit_lead, 4)
+            + 0.13 * min(max(self.odds_lead, -8), 4)
+            + 0.13 * min(self.margin, 14)
             + 0.6 * min(len(sounds(said.way or said.sentence)), 9)
-            - 1.7
+            - 1.6
         )
 
     @property
     def contradicted(self) -> bool:
         """Both witnesses prefer another name, however like this one it is."""
-        return self.fit_lead < -3 and self.odds_lead < -1
+        return self.fit_lead < -8 and self.odds_lead < -3
 
 
 def accounts_for(sentence: str, transcript: str) -> bool:
@@ -86,7 +86,9 @@ def choose(text: str, decision: Decision, path: Decoding, match: Match | None) -
     name_to_come = decision.rule == "no name" and match.fit_lead < 0
     if says_more or name_to_come or (is_order and _forbids_repair(text, match)):
         return text, muddled
-    if match.evidence > _ENOUGH[is_order] and stands_out and not (is_order and match.contradicted):
+    apart = Levenshtein.distance(*(sounds(" ".join(words(each))) for each in (text, match.candidate.as_said)))
+    contradicted = match.contradicted or (mean > _SURE_TRANSCRIPT and apart >= _OTHER_WORD_SOUNDS)
+    if match.evidence > _ENOUGH[is_order] and stands_out and not (is_order and contradicted):
         # Two witnesses who name two different orders have not agreed on either.
         return sentence, is_order and orders(decision) and not muddled
     if match.evidence > _WORTH_ASKING and match.decision.requests and match.decision.unit:

@@ -23,7 +23,7 @@ from helen.hearing.whisper.search import Decoding
 
 _CLEAR_TOKEN = -1.0
 """The natural logarithm of a token's probability."""
-_CLEAR_YES, _CLEAR_YEAH, _CLEAR_PHRASE = (-0.8, -6.0), (-0.15, -1.5), (-1.6, -20.0)
+_CLEAR_YES, _CLEAR_YEAH, _CLEAR_PHRASE = (-0.8, -6.0), (-0.04, -1.5), (-1.6, -20.0)
 """The least for any token, and the least fit to the sounds."""
 _OVER_SILENCE, _FAR_OVER_SILENCE = 5.0, 15.0
 _UNMISTAKABLE_YES = -15.0

@@ -8,16 +8,16 @@ import numpy as np
 from helen.gate.decision import Decision
 from helen.gate.words import key, words
 from helen.hearing.expectations import SPREAD, Candidate, possible_names
-from helen.hearing.judgement import Match, accounts_for
+from helen.hearing.judgement import Match, accounts_for, orders
 from helen.hearing.summons import Opening
 from helen.hearing.whisper.model import Tree
 from helen.hearing.whisper.search import scores
 
 _MOST_TRIED, _MOST_MEANINGS = 40, 5
-_CLEAR_LEAD = 6.0
-_WHISPERS_WEIGHT = 0.7
-_STRANGER = -5.0
-"""The owner names one of their own units more often than other software."""
+_CLEAR_LEAD = 9.0
+_OTHER_VERB = 3.5
+"""Comes off the margin over another order to the same unit: "start" and "stop" sound alike, and are opposites."""
+_WHISPERS_WEIGHT = 0.4
 
 Shortlist = list[tuple[Candidate, Decision]]
 
@@ -27,11 +27,11 @@ def shortlist(candidates: Iterable[Candidate], decide: Callable[[str], Decision]
     meanings: dict[object, tuple[Candidate, Decision]] = {}
     floor = -np.inf
     for candidate in islice(candidates, _MOST_TRIED):
-        if candidate.fit < floor or len(meanings) == _MOST_MEANINGS:
+        if candidate.score < floor or len(meanings) == _MOST_MEANINGS:
             break
         decision, name = decide(candidate.sentence), candidate.name
         if _makes_sense(candidate, decision) and accounts_for(candidate.sentence, transcript):
-            floor = max(floor, candidate.fit - SPREAD)
+            floor = max(floor, candidate.score - SPREAD)
             meaning = decision.route, decision.verb, name and (name.unit or name.text)
             meanings.setdefault(meaning, (candidate, decision))
     return list(meanings.values())
@@ -48,7 +48,7 @@ def _makes_sense(candidate: Candidate, decision: Decision) -> bool:
 
 def unrivalled(rivals: Shortlist) -> bool:
     """Whether the sounds alone settle it."""
-    return bool(rivals) and all(other.fit < rivals[0][0].fit - _CLEAR_LEAD for other, _ in rivals[1:])
+    return bool(rivals) and all(other.score < rivals[0][0].score - _CLEAR_LEAD for other, _ in rivals[1:])
 
 
 def best(tree: Tree, opening: Opening, rivals: Shortlist, transcript: str) -> Match:
@@ -61,19 +61,21 @@ def best(tree: Tree, opening: Opening, rivals: Shortlist, transcript: str) -> Ma
     free_fits = opening.sounds.fits(opening.start, free)
     groups = [*(_spellings(candidate) for candidate, _ in rivals), [free[0]], [free[int(free_fits.argmax())]]]
     odds = _odds(tree, node, groups, capital=not transcript[:1].islower())
-    totals = [
-        candidate.fit + _WHISPERS_WEIGHT * each + _STRANGER * bool(candidate.name and not candidate.name.unit)
-        for (candidate, _), each in zip(rivals, odds, strict=False)
-    ]
+    totals = [candidate.score + _WHISPERS_WEIGHT * each for (candidate, _), each in zip(rivals, odds, strict=False)]
     first, *others = np.argsort(totals)[::-1]
     candidate, decision = rivals[first]
+    margins = (
+        totals[first]
+        - totals[other]
+        - _OTHER_VERB * (orders(rivals[other][1]) and rivals[other][1].unit == decision.unit)
+        for other in others
+    )
     return Match(
         candidate,
         decision,
-        odds=odds[first],
         fit_lead=candidate.fit - float(free_fits.max()),
         odds_lead=odds[first] - max(odds[-2:]),
-        margin=totals[first] - totals[others[0]] if others else SPREAD,
+        margin=min(margins, default=SPREAD),
     )
 
 

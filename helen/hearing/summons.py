@@ -10,7 +10,7 @@ from helen.gate.phrase import GREETINGS, after_phrase, name_in
 from helen.gate.words import key, words
 from helen.hearing.phones.alignment import Alignment, Strings
 from helen.hearing.phones.reader import PhoneReader
-from helen.hearing.phonetics import VOWELS, sounds
+from helen.hearing.phonetics import sounds
 from helen.hearing.vad import FRAME
 from helen.hearing.wake import OPENING_SECONDS
 from helen.hearing.whisper.model import ROOT, Tokens, Tree, Whisper
@@ -23,8 +23,9 @@ _NEEDS_NO_GLANCE, _SUREST_WAKE = 0.9, 0.999
 # Natural logarithms of odds. These and the weights in `_weigh` were fitted on the benchmarks' `tune` split.
 _WORTH_TRANSCRIBING = -24.0
 _WORST_FIT = -25.0
-_ENOUGH_IN_QUIET, _ENOUGH_IN_NOISE, _FAINT = -4.0, -1.5, -6.0
-_CLEAR_ONSET, _NO_ONSET = 6.0, -4.0
+_ENOUGH = {False: (0.0, -2.5), True: (-2.0, -5.5)}
+"""To wake her, and to count as faint, by whether the room is noisy."""
+_CLEAR_ONSET = 6.0
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Opening:
     start: Samples
     """The edge at which the rest begins."""
     faint: bool = False
-    """Noise has left too little of the phrase to wake her, unless a command to one of her units follows."""
+    """Too little of the phrase was heard to wake her, unless a command to one of her units follows."""
 
 
 class Summons:
@@ -51,10 +52,10 @@ class Summons:
         self._forms = sorted(whisper.tokens(f"{lead} {name}") for lead in leads for name in names)
         self._usual = whisper.tokens(f" {phrase.title()},")
         self._longest = max(map(len, self._forms))
-        self._name_sounds = sounds(self._name)
+        self._is_breathed = sounds(self._name).startswith("h")
         self._whole, self._headless = (
             Strings([sounds(lead) + name for lead in ("", *GREETINGS)])
-            for name in (self._name_sounds, self._name_sounds[1:])
+            for name in (sounds(self._name), sounds(self._name)[1:])
         )
 
     def screen(self, speech: Samples, wake_score: float) -> float:
@@ -73,16 +74,14 @@ class Summons:
         free, edge = greedy(tree, start, self._longest + 2), _edge(heard, self._whole)
         phrase, decibels, faint = self._written(free.tokens), _above_the_room(speech), False
         fit = float(edge.max())
-        onset = self._onset(heard, fit)
-        if onset < _NO_ONSET and not awake:
-            phrase = ()
-        if not phrase and wake_score >= WAKE_THRESHOLD and fit > _WORST_FIT and not self._only_mentioned(free):
+        if not (phrase and awake):
+            spelling, shortfall = (phrase, 0.0) if phrase else self._likeliest(tree, start, free)
+            possible = phrase or (wake_score >= WAKE_THRESHOLD and fit > _WORST_FIT and not self._only_mentioned(free))
             noisy = decibels < NOISY_DECIBELS
-            likeliest, shortfall = self._likeliest(tree, start, free)
-            evidence = _weigh(wake_score, fit, onset, shortfall, noisy)
-            faint = noisy and not awake and _FAINT < evidence <= _ENOUGH_IN_NOISE
-            if faint or evidence > (_ENOUGH_IN_NOISE if noisy else _ENOUGH_IN_QUIET):
-                phrase = likeliest
+            evidence = self._weigh(heard, wake_score, fit, shortfall, noisy) if possible else -math.inf
+            enough, least = _ENOUGH[noisy] if self._is_breathed else (0.0, 0.0)
+            faint = not awake and least < evidence <= enough
+            phrase = spelling if faint or evidence > enough else ()
         if not phrase:
             return Opening((), greedy(tree, start), decibels, heard, heard.quiet) if awake else None
         rest = greedy(tree, tree.begin(said=phrase))
@@ -90,11 +89,13 @@ class Summons:
             phrase, rest = (*phrase, rest.tokens[0]), Decoding(rest.tokens[1:], rest.scores[1:])
         return Opening(phrase, rest, decibels, heard, edge - fit, faint)
 
-    def _onset(self, heard: Alignment, fit: float) -> float:
-        """How clearly the name's first consonant was said. It tells the name from its rhymes, and Whisper adds it."""
-        if self._name_sounds[:1] in VOWELS:
-            return _CLEAR_ONSET / 2
-        return float(np.clip(fit - _edge(heard, self._headless).max(), -_CLEAR_ONSET, _CLEAR_ONSET))
+    def _weigh(self, heard: Alignment, wake_score: float, fit: float, shortfall: float, noisy: bool) -> float:
+        """`shortfall` is 0 if Whisper wrote the phrase itself."""
+        if not self._is_breathed:
+            return 0.5 * _log_odds(wake_score) + 0.2 * fit - 0.3 * shortfall + 3 * (not shortfall) + 5.5
+        # A breath is all that tells "Helen" from "Ellen", and Whisper adds it, so the sounds must show it.
+        onset = float(np.clip(fit - _edge(heard, self._headless).max(), -_CLEAR_ONSET, _CLEAR_ONSET))
+        return 0.35 * _log_odds(wake_score) + 0.14 * fit - (0.4 if noisy else 0.7) * shortfall + 0.8 * onset - 3.5
 
     def _written(self, tokens: Tokens) -> Tokens:
         if after_phrase(self._whisper.text(tokens), self._phrase) is None:
@@ -113,16 +114,12 @@ class Summons:
         return best, sum(free.scores[: len(best)]) - float(np.logaddexp.reduce(likelihoods))
 
 
-def _weigh(wake_score: float, fit: float, onset: float, shortfall: float, noisy: bool) -> float:
-    return 0.6 * _log_odds(wake_score) + 0.2 * fit + 0.75 * onset - (0.4 if noisy else 1.0) * shortfall
-
-
 def _edge(heard: Alignment, openings: Strings) -> Samples:
     return np.asarray(heard.after(heard.quiet, openings).max(axis=0))
 
 
 def _log_odds(wake_score: float) -> float:
-    score = min(wake_score, _SUREST_WAKE)
+    score = min(max(wake_score, 1 - _SUREST_WAKE), _SUREST_WAKE)
     return math.log(score / (1 - score))
 
 

@@ -110,13 +110,13 @@ def test_a_failed_download_leaves_no_model_and_a_daemon_that_says_why_it_is_deaf
 def test_a_cached_model_with_one_bad_byte_is_not_used(tmp_path, monkeypatch, capsys):
     source = models.whisper(models.DEFAULT_WHISPER)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    file = models.whisper_parts(source) / "step.onnx"
+    file = models.whisper_parts(source, True) / "step.onnx"
     assert paths.cache() in file.parents
     whole = hashlib.sha256(file.read_bytes()).digest()
     with file.open("r+b") as stream:
         stream.seek(20_000_000)
         stream.write(b"bad")
-    models.whisper_parts(source)
+    models.whisper_parts(source, True)
     assert "is damaged" in capsys.readouterr().err
     assert hashlib.sha256(file.read_bytes()).digest() == whole
 

@@ -1,36 +1,24 @@
-"""A small network on Whisper's encoder that gives the odds of each speech sound, every 40 ms."""
-
-from pathlib import Path
+"""A small network on Whisper's adapted encoder that gives the odds of each speech sound, every 40 ms."""
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from channels.sound import Samples
 from helen.hearing.phonetics import CONSONANTS, VOWELS
+from helen.hearing.whisper import adapter
 
-WEIGHTS = Path(__file__).with_name("base.en.npz")
 PHONES = f"_{VOWELS}{CONSONANTS}"
 """The letters of `phonetics.sounds`, after the blank, which stands for no new sound."""
-_SAMPLES_A_STATE = 320
 
 
 def indices(sounds: str) -> list[int]:
     return [PHONES.index(sound) for sound in sounds if sound in PHONES[1:]]
 
 
-def spoken_part(states: Samples, samples: int) -> Samples:
-    return states[: samples // _SAMPLES_A_STATE + 4]
-
-
 class PhoneModel:
-    def __init__(self, file: Path = WEIGHTS) -> None:
-        with np.load(file) as stored:
-            self._weights = {name: stored[name].astype(np.float32) for name in stored.files}
-
-    def reads(self, signature: Samples) -> bool:
-        """Whether it was trained on this encoder."""
-        own = self._weights["signature"]
-        return own.shape == signature.shape and np.allclose(own, signature, atol=0.01)
+    def __init__(self) -> None:
+        with np.load(adapter.WEIGHTS) as stored:
+            self._weights = {name: stored[name].astype(np.float32) for name in stored.files if "/" not in name}
 
     def __call__(self, states: Samples) -> Samples:
         """Log probabilities, with a row for every second state."""

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from channels.sound import RATE, Samples
+from channels.sound import Samples
 from helen.hearing.phones.alignment import Alignment
-from helen.hearing.phones.model import PHONES, PhoneModel, indices, spoken_part
+from helen.hearing.phones.model import PHONES, PhoneModel, indices
 from helen.hearing.phonetics import VOWELS, sounds
 from helen.hearing.whisper.model import Tree, Whisper
 from helen.hearing.whisper.search import greedy
@@ -14,19 +14,18 @@ _OTHER_VOWEL, _OTHER_SOUND = -2.0, -4.0
 
 class PhoneReader:
     def __init__(self, whisper: Whisper) -> None:
-        self._whisper, model = whisper, PhoneModel()
-        self._model = model if model.reads(whisper.signature) else None
+        self._whisper, self._model = whisper, PhoneModel() if whisper.adapted else None
 
     def read(self, tree: Tree) -> Alignment:
         if self._model is None:
             return as_written(self._whisper.text(greedy(tree, tree.begin()).tokens))
-        return Alignment(self._model(spoken_part(tree.states, round(tree.seconds * RATE))))
+        return Alignment(self._model(tree.states))
 
     def glance(self, speech: Samples) -> Alignment | None:
-        """A rougher reading at a quarter of the cost, if there is a phone model for this encoder."""
+        """Without the cost of the decoder, if there is a phone model for this encoder."""
         if self._model is None:
             return None
-        return Alignment(self._model(spoken_part(self._whisper.encode(speech, padded=False), len(speech))))
+        return Alignment(self._model(self._whisper.encode(speech)))
 
 
 def as_written(transcript: str) -> Alignment:

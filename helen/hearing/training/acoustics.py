@@ -38,7 +38,7 @@ class Rooms:
         if chance.random() < 0.6:
             speech = reverberate(speech, self.response())
         if chance.random() < 0.7:
-            speech = self._colour(speech, 0, 6)
+            speech = self.colour(speech, 0, 6)
         if chance.random() < 0.85:
             speech = add_noise(speech, self.noise(len(speech)), chance.uniform(4, 35))
         return speech
@@ -51,7 +51,7 @@ class Rooms:
         if chance.random() < 0.5:
             knocks = (chance.random(length) < 4 / RATE) * chance.uniform(1, 12, length)
             noise *= 1 + signal.lfilter([1], [1, -np.exp(-1 / (RATE * chance.uniform(0.01, 0.1)))], knocks)
-        return self._colour(noise, chance.uniform(0, 35), 8)
+        return self.colour(noise, chance.uniform(0, 35), 8)
 
     def response(self) -> Samples:
         seconds = self._chance.uniform(0.2, 1.1)
@@ -61,7 +61,7 @@ class Rooms:
         tail[0] = 1
         return np.asarray(tail, np.float32)
 
-    def _colour(self, sound: Samples, tilt_db: float, ripple_db: float) -> Samples:
+    def colour(self, sound: Samples, tilt_db: float, ripple_db: float) -> Samples:
         size = fft.next_fast_len(len(sound), real=True)
         spectrum = fft.rfft(sound, size)
         bands = self._chance.uniform(-ripple_db, ripple_db, 8) - np.linspace(0, tilt_db, 8)

@@ -11,11 +11,10 @@ import numpy as np
 import onnx
 from numpy.typing import NDArray
 
-from helen.hearing.whisper.weights import Weights, layer_count, rows
+from helen.hearing.whisper.weights import HEAD_SIZE, Weights, layer_count, rows
 
 REVISION = 3
 """Part of the cached graphs' name. Raise it with any change to them."""
-HEAD_SIZE = 64
 
 
 class _Graph:

@@ -12,17 +12,14 @@ from faster_whisper.tokenizer import Tokenizer
 from threadpoolctl import threadpool_limits
 from tokenizers import Tokenizer as Vocabulary
 
-from channels.sound import RATE, Samples, silence
+from channels.sound import RATE, Samples
 from helen import models
 from helen.errors import HelenError
 from helen.hearing.runtime import session
-from helen.hearing.whisper.graph import HEAD_SIZE
-from helen.hearing.whisper.weights import read_weights, rows
+from helen.hearing.whisper import adapter
+from helen.hearing.whisper.spectrum import spectrum
+from helen.hearing.whisper.weights import HEAD_SIZE, read_weights, rows
 
-WINDOW_SECONDS = 8.0
-"""Whisper pads to 30 s, and the padding is most of its cost. Much under this, it repeats itself."""
-_QUIET_AFTER_SECONDS = 3.0
-_FRAMES_A_SECOND = 100
 ROOT = -1
 Tokens = tuple[int, ...]
 
@@ -37,18 +34,17 @@ class Whisper:
         # After the smallest product, NumPy's own threads spin long enough to halve Whisper's speed.
         threadpool_limits(1, "blas")
         try:
-            parts = models.whisper_parts(folder)
+            self._weights = read_weights(folder / "model.bin")
+            self.adapted = adapter.suits(self._weights)
+            parts = models.whisper_parts(folder, self.adapted)
             self._encoder = ctranslate2.models.Whisper(str(parts), device, compute_type="int8", intra_threads=threads)
             vocabulary = Vocabulary.from_file(str(folder / "tokenizer.json"))
-            self._weights = read_weights(folder / "model.bin")
             self._audio, self._step = (session(parts / f"{name}.onnx", threads) for name in ("audio", "step"))
         except Exception as error:  # tokenizers raises a bare Exception, and onnxruntime's errors share no base
             raise HelenError(f"Cannot load the Whisper model in {folder} on {device}: {error}") from error
         self._features = FeatureExtractor(self._encoder.n_mels)
         self._tokenizer = Tokenizer(vocabulary, self._encoder.is_multilingual, "transcribe", "en")
         self.end: int = self._tokenizer.eot
-        self.signature = rows(self._weights, "encoder/layer_norm/gamma")
-        """Tells this encoder from any other, however it was converted."""
         self._banned = np.zeros(len(self._weights["decoder/embeddings/weight"]), np.float32)
         self._banned[
             [*json.loads((folder / "config.json").read_bytes())["suppress_ids"], *self._tokenizer.non_speech_tokens]
@@ -66,15 +62,9 @@ class Whisper:
         earlier = (self._tokenizer.sot_prev, *self.tokens(f" {prompt}")) if prompt else ()
         return (*earlier, *self._tokenizer.sot_sequence, self._tokenizer.no_timestamps)
 
-    def encode(self, speech: Samples, padded: bool = True) -> Samples:
-        """One row for each 20 ms. Only the decoder needs the window to go on well past the speech."""
-        level = 0.5 / max(float(np.abs(speech).max(initial=0)), 1e-3)
-        mel = self._features(np.concatenate([speech * level, silence(0.05)]))
-        seconds = len(speech) / RATE
-        window = max(WINDOW_SECONDS, seconds + _QUIET_AFTER_SECONDS) if padded else seconds + 0.5
-        frames = int(window * _FRAMES_A_SECOND) // 2 * 2
-        # Silence has the floor's value in every band, so its spectrum need not be computed.
-        mel = np.pad(mel, ((0, 0), (0, frames - mel.shape[1])), constant_values=mel.min())
+    def encode(self, speech: Samples) -> Samples:
+        """One row for each 20 ms."""
+        mel = spectrum(self._features, speech, self.adapted)
         encoded = self._encoder.encode(ctranslate2.StorageView.from_array(np.ascontiguousarray(mel[None])), to_cpu=True)
         return np.asarray(np.array(encoded, np.float32)[0])
 

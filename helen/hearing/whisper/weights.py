@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Weights = dict[str, NDArray[Any]]
+HEAD_SIZE = 64
 _DTYPES = [np.dtype(name) for name in ("float32", "int8", "int16", "int32", "float16")]
 _FORMAT, _WHISPER_REVISION = 6, 3
 
@@ -43,20 +44,19 @@ def rows(weights: Weights, name: str, index: Any = slice(None)) -> NDArray[np.fl
     """Rows of a matrix as floats, whether or not it is stored quantised."""
     matrix: NDArray[np.float32] = weights[name][index].astype(np.float32)
     scale = weights.get(f"{name}_scale")
-    return matrix if scale is None else np.asarray(matrix / (scale[index, None] if scale.ndim else scale), np.float32)
+    return matrix if scale is None else np.asarray((matrix.T / (scale[index] if scale.ndim else scale)).T, np.float32)
 
 
 def layer_count(weights: Weights) -> int:
     return sum(name.startswith("decoder/") and name.endswith("ffn/linear_0/weight") for name in weights)
 
 
-def save_encoder(source: Path, target: Path) -> None:
+def save_encoder(weights: Weights, source: Path, target: Path) -> None:
     """A model that CTranslate2 can encode with, less the two thirds of its memory that only decoding needs."""
 
     def text(value: str) -> bytes:
         return struct.pack("<H", len(value) + 1) + value.encode() + b"\0"
 
-    weights = read_weights(source / "model.bin")
     kept = {name: value for name, value in weights.items() if not re.match(r"decoder/layer_[1-9]", name)}
     for name in ("decoder/embeddings/weight", "decoder/projection/weight"):
         kept[name] = kept[name][:, :4]

@@ -6,8 +6,9 @@ import pytest
 from helen.config import Settings
 from helen.hearing.expectations import Expectations
 from helen.hearing.phones.alignment import Alignment, Strings
-from helen.hearing.phones.model import PHONES
+from helen.hearing.phones.model import PHONES, indices
 from helen.hearing.phones.reader import as_written
+from helen.hearing.phonetics import sounds
 
 
 def frames(letters):
@@ -50,6 +51,17 @@ def best(said, transcript, units=("sonarr", "grafana")):
 )
 def test_the_sounds_choose_among_listed_frames_and_the_transcripts_own(said, transcript, sentence):
     assert best(said, transcript).sentence == sentence
+
+
+def test_sounds_that_noise_has_hidden_do_not_count_against_a_long_name():
+    catalogue = Settings(units={name: {"systemd": name} for name in ("grafana", "graph")}).catalogue()
+    odds = np.full((30, len(PHONES)), -9, np.float32)
+    clear = indices(sounds("restart"))
+    odds[np.arange(len(clear)) * 2, clear] = 1
+    odds[:, 0], odds[2 * len(clear) :, 1:] = 0, -4
+    odds[2 * len(clear) :, indices(sounds("grafana graph"))] = -1.5
+    heard = Alignment(odds)
+    assert next(Expectations(catalogue, ["Restart {unit}."]).fitting(heard, heard.quiet, "")).name.text == "grafana"
 
 
 @pytest.mark.parametrize("units", [("sonarr",), ()])

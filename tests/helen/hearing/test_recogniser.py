@@ -6,18 +6,21 @@ import numpy as np
 import pytest
 
 from channels.sound import RATE, silence
+from helen import models
 from helen.config import Settings
 from helen.gate.decision import Route
 from helen.gate.gate import Gate
+from helen.gate.words import words
 from helen.handlers import INTENTS
 from helen.hearing import recogniser
 from helen.hearing.ears import Ears
 from helen.hearing.listener import Shape
-from helen.hearing.phones.model import PhoneModel
 from helen.hearing.replay import replay
 from helen.hearing.training.acoustics import add_noise, reverberate
 from helen.hearing.wake import WakeModel
+from helen.hearing.whisper import adapter
 from helen.hearing.whisper.model import Whisper
+from helen.hearing.whisper.search import greedy
 from tests.lab.speech import speech
 
 NAMES = ("Jellyfin", "Nextcloud", "Mosquitto", "Duplicati", "Syncthing", "WireGuard", "Plex", "Unbound")
@@ -42,7 +45,7 @@ def in_a_room(sound):
     return add_noise(sound, chance.standard_normal(len(sound)), 10)
 
 
-@pytest.mark.parametrize("name", ["Mojito", "jellyfish", "duplicate", "Plexus", "fire guard", "inbound"])
+@pytest.mark.parametrize("name", ["Mojito", "jellyfish", "duplicate", "Plexus", "fire guard", "inbound", "sinking"])
 def test_a_name_that_only_sounds_like_a_unit_is_not_proposed(name):
     assert proposals(speech(f"Hey Helen, restart {name}.")) == []
 
@@ -81,13 +84,20 @@ def test_a_yes_needs_the_sounds_to_bear_it_out(monkeypatch):
     assert (GATE.decide(heard.text).route, heard.doubtful) == (Route.CONFIRM, True)
 
 
+def test_the_adapted_encoder_needs_no_padding_and_still_transcribes_free_speech():
+    whisper, said = Whisper(models.whisper(models.DEFAULT_WHISPER)), "Put the kettle on before you sit down."
+    tree = whisper.listen(sound := speech(said))
+    assert len(tree.states) / 50 < len(sound) / RATE + 0.25
+    assert words(whisper.text(greedy(tree, tree.begin()).tokens)) == words(said)
+
+
 def test_a_sentence_written_twice_is_read_once():
     assert recogniser._once("restart Plex? Hey Helen, restart Plex?") == "restart Plex?"
     assert recogniser._once("Restart Plex. No, don't restart Plex.") == "Restart Plex. No, don't restart Plex."
 
 
 def test_another_whisper_model_works_without_the_phone_model(monkeypatch):
-    monkeypatch.setattr(PhoneModel, "reads", lambda *_: False)
+    monkeypatch.setattr(adapter, "suits", lambda *_: False)
     other = Ears(SETTINGS, SETTINGS.catalogue(), GATE)
     assert proposals(speech("Hey Helen, restart mosquito."), other) == ["restart Mosquitto"]
     assert proposals(speech("Hey Helen, restart Mojito."), other) == []

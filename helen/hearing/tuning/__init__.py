@@ -1,0 +1,1 @@
+"""Makes `base.en.npz`: the adapter for Whisper's encoder, and the phone model on it. Only this needs PyTorch."""
