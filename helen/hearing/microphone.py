@@ -14,8 +14,7 @@ from helen.hearing.vad import FRAME_SECONDS
 _STALL_SECONDS = 2.0
 _OPEN_SECONDS = 4.0
 _ZEROS_SECONDS = 10.0
-_BLOCK_SECONDS = 2 * FRAME_SECONDS
-_IDLE_BLOCKS = 6
+_IDLE_FRAMES = 8
 
 
 class Microphone(Protocol):
@@ -24,7 +23,7 @@ class Microphone(Protocol):
     def read(self, eager: bool) -> Samples:
         """Waits, then gives all that has come since the last call, at RATE. Raises AudioError if the source has died.
 
-        Unless `eager`, it may come a third of a second late: waking for every block is most of an idle room's CPU.
+        Unless `eager`, it may come a quarter of a second late: waking for every frame is most of an idle room's CPU.
         """
 
     def is_blank(self) -> bool:
@@ -78,10 +77,10 @@ class DeviceMicrophone:
         try:
             if again:
                 rescan()
-            with opened("input", self._device, _BLOCK_SECONDS, latency=_BLOCK_SECONDS * 2) as stream:
+            with opened("input", self._device, FRAME_SECONDS, latency=FRAME_SECONDS * 2) as stream:
                 self._resampler = soxr.ResampleStream(stream.samplerate, RATE, 1, quality="LQ")
                 stream.start()
                 while not closed.is_set():
-                    blocks.put(stream.read(stream.blocksize * (1 if self._eager else _IDLE_BLOCKS))[0])
+                    blocks.put(stream.read(stream.blocksize * (1 if self._eager else _IDLE_FRAMES))[0])
         except Exception as error:  # PortAudio's own, which cannot be named until it has loaded
             blocks.put(error)

@@ -21,7 +21,8 @@ WAKE_THRESHOLD = 0.005
 NOISY_DECIBELS = 28
 _NEEDS_NO_GLANCE, _SUREST_WAKE = 0.9, 0.999
 # Natural logarithms of odds. These and the weights in `_weigh` were fitted on the benchmarks' `tune` split.
-_WORTH_TRANSCRIBING = -24.0
+_WORTH_TRANSCRIBING = {True: -12.0, False: -24.0}
+"""By whether the name opens with a breath. Such a name needs clearer sounds in the end."""
 _WORST_FIT = -25.0
 _ENOUGH = {False: (0.0, -2.5), True: (-2.0, -5.5)}
 """To wake her, and to count as faint, by whether the room is noisy."""
@@ -62,7 +63,8 @@ class Summons:
         """The score, or 0 where a glance at the sounds shows that a transcription would be wasted."""
         if WAKE_THRESHOLD <= wake_score < _NEEDS_NO_GLANCE:
             heard = self._phones.glance(speech[: int(OPENING_SECONDS * RATE)])
-            if heard and _log_odds(wake_score) + _edge(heard, self._whole).max() < _WORTH_TRANSCRIBING:
+            least = _WORTH_TRANSCRIBING[self._is_breathed] - _log_odds(wake_score)
+            if heard and _edge(heard, self._whole).max() < least:
                 return 0.0
         return wake_score
 
