@@ -15,9 +15,9 @@ from helen.hearing.whisper.search import Decoding
 
 # Natural logarithms of probabilities. These and the weights in `Match` were fitted on the benchmarks' `tune` split.
 _SURE_TRANSCRIPT, _CLEAR_TRANSCRIPT, _MUDDLED_TRANSCRIPT = -0.2, -0.45, -0.75
-_ENOUGH = {False: 0.0, True: 2.4}
+_ENOUGH_TO_READ, _ENOUGH_IN_QUIET, _ENOUGH_IN_NOISE = 0.0, 1.6, 2.4
 _LEAST_MARGIN = {False: 2.5, True: 4.5}
-"""These two go by whether the match is an order."""
+"""By whether the match is an order."""
 _WORTH_ASKING = -4.0
 _OTHER_WORD_SOUNDS = 3
 """A word this far from the name, of which Whisper is sure, is no misspelling of it."""
@@ -35,6 +35,8 @@ class Match:
     """The two witnesses', over the words that Whisper wrote freely. Those may be a name that she does not know."""
     margin: float
     """Over the best expected sentence that means something else."""
+    noisy: bool
+    """Noise hides the very sounds that tell two names apart."""
 
     @property
     def evidence(self) -> float:
@@ -88,7 +90,8 @@ def choose(text: str, decision: Decision, path: Decoding, match: Match | None) -
         return text, muddled
     apart = Levenshtein.distance(*(sounds(" ".join(words(each))) for each in (text, match.candidate.as_said)))
     contradicted = match.contradicted or (mean > _SURE_TRANSCRIPT and apart >= _OTHER_WORD_SOUNDS)
-    if match.evidence > _ENOUGH[is_order] and stands_out and not (is_order and contradicted):
+    enough = (_ENOUGH_IN_NOISE if match.noisy else _ENOUGH_IN_QUIET) if is_order else _ENOUGH_TO_READ
+    if match.evidence > enough and stands_out and not (is_order and contradicted):
         # Two witnesses who name two different orders have not agreed on either.
         return sentence, is_order and orders(decision) and not muddled
     if match.evidence > _WORTH_ASKING and match.decision.requests and match.decision.unit:

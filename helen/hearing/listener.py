@@ -32,6 +32,8 @@ _SECOND_LOOK_SECONDS = 0.4
 """What was not a clear command is heard again with this much of the room's reverberation after it."""
 _GAP_SECONDS = 0.25
 """A pause after which the phrase can open a new utterance."""
+_VOUCHING_SECONDS = 5.0
+"""Talk that has not proved to be for her by then is not transcribed again at each of its pauses."""
 _EAGER_SECONDS = 0.25
 """An answer may begin this long before her question has ended."""
 _BEFORE_FRAMES = 10
@@ -226,6 +228,9 @@ class Listener:
             # In noise the phrase alone may not pass, and the command that follows it can vouch for it.
             if now.looks == 2 and now.quiet_seconds >= (FULL_SECONDS if now.wake_score > 0.5 or now.said else 0):
                 yield from self._close(now)
+            elif now.seconds > _VOUCHING_SECONDS and not (now.awake or now.said):
+                now.ignored = True
+                yield Signal.REJECTED
         elif now.quiet_seconds >= _WAIT[heard.shape] and (now.looks == 2 or not heard.doubtful):
             if heard.shape is Shape.PHRASE:
                 self._utterance = None

@@ -9,7 +9,7 @@ from helen.gate.decision import Decision
 from helen.gate.words import key, words
 from helen.hearing.expectations import SPREAD, Candidate, possible_names
 from helen.hearing.judgement import Match, accounts_for, orders
-from helen.hearing.summons import Opening
+from helen.hearing.summons import NOISY_DECIBELS, Opening
 from helen.hearing.whisper.model import Tree
 from helen.hearing.whisper.search import scores
 
@@ -76,6 +76,7 @@ def best(tree: Tree, opening: Opening, rivals: Shortlist, transcript: str) -> Ma
         fit_lead=candidate.fit - float(free_fits.max()),
         odds_lead=odds[first] - max(odds[-2:]),
         margin=min(margins, default=SPREAD),
+        noisy=opening.decibels < NOISY_DECIBELS,
     )
 
 

@@ -21,10 +21,10 @@ WAKE_THRESHOLD = 0.005
 NOISY_DECIBELS = 28
 _NEEDS_NO_GLANCE, _SUREST_WAKE = 0.9, 0.999
 # Natural logarithms of odds. These and the weights in `_weigh` were fitted on the benchmarks' `tune` split.
-_WORTH_TRANSCRIBING = {True: -12.0, False: -24.0}
+_WORTH_TRANSCRIBING = {True: -14.0, False: -24.0}
 """By whether the name opens with a breath. Such a name needs clearer sounds in the end."""
 _WORST_FIT = -25.0
-_ENOUGH = {False: (0.0, -2.5), True: (-2.0, -5.5)}
+_ENOUGH = {False: (0.0, -2.5), True: (-2.0, -6.5)}
 """To wake her, and to count as faint, by whether the room is noisy."""
 _CLEAR_ONSET = 6.0
 
