@@ -72,6 +72,13 @@ def test_speech_that_the_wake_model_passes_over_is_never_transcribed():
     assert hear("chatter", 1, "restart", "plex", recogniser=None) == []
 
 
+def test_long_talk_that_is_not_for_her_is_not_transcribed_to_its_end():
+    lengths = []
+    events = hear("helen", *[0.2, "chatter"] * 18, recogniser=lambda speech, *_: lengths.append(len(speech) / RATE))
+    assert events == [Signal.REJECTED]
+    assert 5 < max(lengths) < 6
+
+
 def test_an_utterance_ends_at_fifteen_seconds_and_is_in_doubt():
     listener = Listener(lambda frames: frames.any(axis=1) * 1.0, lambda _: 1, recognise, 0.5)
     said = [(e, listener.position) for e in listener.feed(sound("helen", *["plex"] * 60, 2)) if isinstance(e, Said)]
