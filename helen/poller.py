@@ -81,8 +81,7 @@ class Poller:
                 self._woken.clear()
                 self._swept = monotonic()
                 await self.sweep(min(self._interval, SWEEP_SECONDS), all_hosts=number % _POLLS_TO_A_HOST_READING == 0)
-                for host in (host for host in self._hosts if host.ssh):
-                    self._chronicle.saw_host(host, self._outages.unreachable(host) is None)
+                self._saw(*self._hosts)
                 after_each()
                 timer = asyncio.get_running_loop().call_later(
                     self._swept + self._interval - monotonic(), self._woken.set
@@ -114,6 +113,7 @@ class Poller:
         """A reading that was begun after this call, as the unit's manager gave it."""
         asked, reading = now(), await probe.read(unit)
         self._keep(unit, reading, asked)
+        self._saw(unit.host)
         self.on_reading()
         return reading
 
@@ -202,6 +202,7 @@ class Poller:
     async def _read_host(self, host: Host) -> None:
         self._outages.asking(host)
         reading = self._vitals[host] = await vitals.read(host)
+        self._saw(host)
         if reading.value == Vitals():  # so that the next poll asks again
             del self._vitals[host]
         self._chronicle.saw_vitals(host, reading)
@@ -215,7 +216,13 @@ class Poller:
                 forgotten.append(unit)
             else:
                 self._keep(unit, reading, asked)
+        self._saw(batch[0].host)
         await asyncio.gather(*map(self.look, forgotten))
+
+    def _saw(self, *hosts: Host) -> None:
+        """After every read, so that an outage between two polls is on record if she could have spoken of it."""
+        for host in (host for host in hosts if host.ssh):
+            self._chronicle.saw_host(host, self._outages.unreachable(host) is None)
 
     def _keep(self, unit: Unit, reading: Reading[Condition], asked: float) -> None:
         watch = self._watches.get(unit.name)

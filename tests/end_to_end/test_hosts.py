@@ -47,6 +47,16 @@ def test_a_dead_host_is_one_finding_and_comes_back_by_itself(helen, manager, hos
     assert "atlas · UNREACHABLE" in helen.says("what changed on atlas today", "I saw two changes.*", 5)["command"]
 
 
+def test_an_outage_that_she_spoke_of_is_on_record_though_no_poll_saw_it(helen, manager, hosts):
+    atlas = hosts.add("atlas")
+    helen.configure(**lab(manager, ["atlas"], 1, poll=30)).start().says("anything broken", ".* fine, .*")
+    atlas.kill()
+    helen.says("is atlas app 0 up", ".*atlas is unreachable.*")
+    atlas.start()
+    helen.says("is atlas app 0 up", "Atlas app 0 is running.*")
+    helen.says("what changed on atlas today", "I saw two changes.*", 0)
+
+
 def test_hanging_hosts_are_named_and_delay_no_other(helen, manager, hosts):
     servers = [hosts.add(name) for name in ("atlas", "nas", "pi")]
     helen.configure(**lab(manager, ["atlas", "nas", "pi"], 3)).start().says("anything broken", "All nine.*")
