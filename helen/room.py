@@ -50,7 +50,7 @@ class Room:
         self._echo, self._observer, self._changed = echo, observer, changed
         self._listener = self._next_listener = ears.listener(lambda: assistant.context(name))
         self._beat, self._attending = time.monotonic(), False
-        self._own_words = OwnWords()
+        self._own_words = OwnWords(ears.name)
         self._unspoken: asyncio.Queue[tuple[str, Reply] | None] = asyncio.Queue()
         self._speaking: asyncio.Task[None] | None = None
         self._clock_offset = 0.0
@@ -85,6 +85,7 @@ class Room:
     def use(self, ears: Ears) -> None:
         """From the end of whatever is being said now."""
         self._next_listener = ears.listener(lambda: self._assistant.context(self._name))
+        self._own_words.name = ears.name
 
     def announce(self, reply: Reply) -> None:
         self._unspoken.put_nowait((_UNASKED, reply))
@@ -128,6 +129,11 @@ class Room:
                 if self._own_words.explain(event, self._echo.lag_seconds):
                     continue
                 self._listener.stop_listening()
+            elif event is Signal.WOKE and self._own_words.called_herself(
+                self._listener.position, self._echo.lag_seconds
+            ):
+                self._listener.stop_listening()
+                continue
             yield event
 
     def _set_state(self, cause: str | None, attending: bool) -> None:

@@ -6,6 +6,7 @@ from channels.sound import Samples
 from helen import models
 from helen.config import Settings
 from helen.gate.gate import FRESH, Context, Gate
+from helen.gate.phrase import name_in
 from helen.handlers import expected_sentences
 from helen.hearing.expectations import Expectations
 from helen.hearing.listener import Listener
@@ -19,7 +20,7 @@ from units.catalogue import Catalogue
 
 class Ears:
     def __init__(self, settings: Settings, catalogue: Catalogue, gate: Gate, whisper: Whisper | None = None) -> None:
-        hearing = settings.hearing
+        hearing, self.name = settings.hearing, name_in(settings.wake.phrase)
         self._wake = WakeModel(settings.wake.model or HEY_HELEN)
         self._whisper = whisper or Whisper(models.whisper(hearing.model), hearing.threads, hearing.device)
         self._expectations = Expectations(catalogue, expected_sentences(catalogue))

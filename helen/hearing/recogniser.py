@@ -25,6 +25,7 @@ _CLEAR_TOKEN = -1.0
 """The natural logarithm of a token's probability."""
 _CLEAR_YES, _CLEAR_YEAH, _CLEAR_PHRASE = (-0.8, -6.0), (-0.04, -1.5), (-1.6, -20.0)
 """The least for any token, and the least fit to the sounds."""
+_NOTHING_SAID = -1.0
 _OVER_SILENCE, _FAR_OVER_SILENCE = 5.0, 15.0
 _UNMISTAKABLE_YES = -15.0
 """A clatter after the word spoils its fit, and cannot have made the word."""
@@ -48,7 +49,8 @@ class WhisperRecogniser:
         if opening is None:
             return None
         text = self._whisper.text(opening.rest.tokens)
-        if not words(text):
+        # Whisper makes a "no" of a clatter or a dying echo, in which there is no speech sound at all.
+        if not words(text) or opening.sounds.fits(opening.start, [""])[0] > _NOTHING_SAID:
             return Heard("", Shape.PHRASE, addressed=True) if opening.phrase and not opening.faint else None
         text, doubtful = self._read(tree, opening, _once(text))
         decision = self._decide(text)

@@ -84,6 +84,12 @@ def test_a_yes_needs_the_sounds_to_bear_it_out(monkeypatch):
     assert (GATE.decide(heard.text).route, heard.doubtful) == (Route.CONFIRM, True)
 
 
+def test_a_word_that_whisper_makes_of_a_dying_echo_is_not_heard(monkeypatch):
+    monkeypatch.setattr(Whisper, "text", lambda *_: "No")
+    tail = np.random.default_rng(0).normal(0, 0.01, RATE // 2) * np.geomspace(1, 0.01, RATE // 2)
+    assert ears().listener().recognise(np.r_[silence(0.3), tail].astype(np.float32), 0, True) is None
+
+
 def test_the_adapted_encoder_needs_no_padding_and_still_transcribes_free_speech():
     whisper, said = Whisper(models.whisper(models.DEFAULT_WHISPER)), "Put the kettle on before you sit down."
     tree = whisper.listen(sound := speech(said))
