@@ -121,7 +121,7 @@ def _order(action: Action) -> list[str]:
 
 
 def _touches(touches: Sequence[Touch]) -> list[str]:
-    return _comments(f"also {touch.verb} {touch.name}" for touch in touches)
+    return _comments(f"also {touch.effect} {touch.name}" for touch in touches)
 
 
 def _comments(texts: Iterable[str]) -> list[str]:

@@ -90,6 +90,8 @@ class Condition:
     death: Reading[str] | None = None
     """The cause of its last bad exit, taken when that happened."""
     links: Links | None = None
+    borrows_network: str = ""
+    """The name or id of the container whose network this one uses."""
 
     @property
     def signature(self) -> str:

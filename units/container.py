@@ -15,9 +15,10 @@ from units.reading import Reading, on_boot_clock
 
 Engine = Literal["docker", "podman"]
 # Only these, since the whole record has the container's environment in it.
-_FORMAT = "[{{json .Name}},{{json .ID}},{{json .RestartCount}},{{json .State}}]"
+_FORMAT = "[{{json .Name}},{{json .ID}},{{json .RestartCount}},{{json .State}},{{json .HostConfig.NetworkMode}}]"
 _ASKED_TO_END = (0, 130, 143)
 """A clean exit, SIGINT and SIGTERM."""
+_SHORT_ID = 12
 _HEALTH = {"unhealthy": State.UNHEALTHY, "starting": State.STARTING}
 
 
@@ -68,7 +69,12 @@ class Container(Program):
 
 def holds_helen(condition: Condition) -> bool:
     """A container's host name is the start of its id."""
-    return condition.invocation[:12] == socket.gethostname()
+    return condition.invocation[:_SHORT_ID] == socket.gethostname()
+
+
+def lends_network(lender: Container, own: Condition, borrower: Condition) -> bool:
+    wanted = borrower.borrows_network
+    return wanted.lstrip("/") == lender.name or (len(wanted) >= _SHORT_ID and own.invocation.startswith(wanted))
 
 
 def iso_time(text: str | None) -> float | None:
@@ -76,7 +82,7 @@ def iso_time(text: str | None) -> float | None:
     return None if not text or text.startswith("0001") else on_boot_clock(datetime.fromisoformat(text).timestamp())
 
 
-def _condition(identifier: str, restarts: int, shown: dict[str, Any]) -> Condition:
+def _condition(identifier: str, restarts: int, shown: dict[str, Any], network: str) -> Condition:
     status, code, cause = shown["Status"], int(shown.get("ExitCode", 0)), ""
     ending = "out of memory" if shown.get("OOMKilled") else f"exit status {code}"
     # `Running` stays true all through a crash loop.
@@ -105,4 +111,5 @@ def _condition(identifier: str, restarts: int, shown: dict[str, Any]) -> Conditi
         started=iso_time(shown["StartedAt"]),
         restarts=int(restarts),
         death=Reading(ending, died) if died else None,
+        borrows_network=network.removeprefix("container:") if network.startswith("container:") else "",
     )

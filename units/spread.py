@@ -1,4 +1,4 @@
-"""What else an action would touch: by systemd's dependencies, under another name, or inside Docker's daemon."""
+"""What else an action would touch: by systemd's dependencies, under another name, or through a container engine."""
 
 import os
 import re
@@ -10,7 +10,7 @@ from units import runner, systemd
 from units.action import Action
 from units.catalogue import HERE, Catalogue, Unit, Verb
 from units.condition import Condition, Links, State
-from units.container import Container, holds_helen
+from units.container import Container, holds_helen, lends_network
 from units.probe import NONSENSE
 from units.systemd import Systemd
 
@@ -26,6 +26,12 @@ class Touch:
     name: str
     """The configured name, or else systemd's, which is outside text."""
     unit: Unit | None = None
+    cut_off: bool = False
+    """It runs on with no network, and only `verb` would mend that."""
+
+    @property
+    def effect(self) -> str:
+        return "disconnect" if self.cut_off else self.verb
 
 
 @dataclass(frozen=True)
@@ -63,8 +69,22 @@ async def spread(
             forbidden[Touch(verb, names[0])] = None
         elif node is not own and not others and verb is not Verb.START and not names[0].endswith(".target"):
             touches[Touch(verb, names[0])] = None
+    for other in _cut_off(action, own, catalogue, last):
+        touch = Touch(Verb.RESTART, other.name, other, cut_off=True)
+        touches[touch] = None
+        if Verb.RESTART not in other.allow:
+            forbidden[touch] = None
     reaches_helen = any(verb in (Verb.RESTART, Verb.STOP) and _is_helen(unit, node) for verb, node in steps)
     return Spread(tuple(touches), tuple(forbidden), reaches_helen)
+
+
+def _cut_off(action: Action, own: Condition, catalogue: Catalogue, last: Callable[[Unit], Condition]) -> Iterator[Unit]:
+    """A container's network ends with its run, and those that had joined it do not find the next one."""
+    unit, kind = action.unit, action.unit.kind
+    if isinstance(kind, Container) and action.verb in (Verb.RESTART, Verb.STOP) and own.state not in _AT_REST:
+        for other in (other for other in catalogue if (other.host, other.kind.batch) == (unit.host, kind.batch)):
+            if last(other).state not in _AT_REST and lends_network(kind, own, last(other)):
+                yield other
 
 
 def _leads_anywhere(verb: Verb, own: Condition, catalogue: Catalogue) -> bool:

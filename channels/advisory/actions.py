@@ -38,11 +38,11 @@ def _name(touch: Touch) -> str:
 
 
 def _effects(touches: Sequence[Touch]) -> str:
-    verbs = dict.fromkeys(touch.verb for touch in touches)
-    by_name = listed([f"{verb}s {listed([_name(t) for t in touches if t.verb is verb])}" for verb in verbs])
+    verbs = dict.fromkeys(touch.effect for touch in touches)
+    by_name = listed([f"{verb}s {listed([_name(t) for t in touches if t.effect == verb])}" for verb in verbs])
     if len(by_name.split()) <= _SPREAD_WORDS:
         return by_name
-    return f"{'reaches' if len(verbs) > 1 else f'{touches[0].verb}s'} {count(len(touches), 'unit')} listed on screen"
+    return f"{'reaches' if len(verbs) > 1 else f'{touches[0].effect}s'} {count(len(touches), 'unit')} listed on screen"
 
 
 def proposal(reply: r.Proposal) -> str:
@@ -54,7 +54,7 @@ def proposal(reply: r.Proposal) -> str:
 def blocked(reply: r.Blocked) -> str:
     first, more = reply.forbidden[0], len(reply.forbidden) - 1
     others = f" and {count(more, 'other')}" if more else ""
-    return f"{Phrase.WOULD_SPREAD.advisory} It would {first.verb} {_name(first)}{others}."
+    return f"{Phrase.WOULD_SPREAD.advisory} It would {first.effect} {_name(first)}{others}."
 
 
 def advice(reply: r.Advice, at: float) -> str:

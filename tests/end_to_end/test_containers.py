@@ -70,6 +70,24 @@ def test_each_state_of_a_container_is_read_for_what_it_is(helen, engine):
     helen.says("check now", f"Nine units on this machine can't be read. Docker did not answer, {AGE}.")
 
 
+def test_containers_that_share_anothers_network_are_named_and_protected(helen, engine):
+    engine.add("vpn", "a" * 64)
+    engine.add("torrents", network="container:" + "a" * 64)
+    engine.add("indexer", network="container:vpn")
+    engine.add("spare", network="container:vpn", Status="exited", Running=False)
+    engine.add("bystander", network="vpn")
+    units = {name: {"docker": name} for name in engine.containers}
+    units |= {name: units[name] | ALL for name in ("vpn", "torrents")}
+    helen.configure(units=units).start()
+    refusal = "That would reach a unit that does not allow it, so I did nothing. It would disconnect indexer."
+    assert [helen.ask(f"{verb} vpn")["advisory"] for verb in ("restart", "stop")] == [refusal] * 2
+    helen.stop()
+    helen.configure(units=units | {"indexer": units["indexer"] | ALL}).start()
+    assert helen.ask("restart vpn")["advisory"].endswith("which also disconnects torrents and indexer?")
+    assert helen.ask("restart torrents")["advisory"] == "Restart torrents on this machine?"
+    assert engine.changes == []
+
+
 def test_a_missing_name_never_falls_back_to_another_containers_id(helen, engine):
     engine.add("precious", "db" + "0" * 62)
     helen.configure(units={"database": {"docker": "db"} | ALL}).start()

@@ -22,7 +22,7 @@ class Engine:
     def __init__(self):
         self.containers, self.changes, self.after_start = {}, [], {}
 
-    def add(self, name, identifier=None, restarts=0, **state):
+    def add(self, name, identifier=None, restarts=0, network="bridge", **state):
         usual = {"Status": "running", "Running": True, "Paused": False, "Restarting": False, "OOMKilled": False}
         usual |= {"Dead": False, "Pid": 7, "ExitCode": 0, "Error": "", "StartedAt": stamp(), "FinishedAt": NEVER}
         self.containers[name] = {
@@ -30,6 +30,7 @@ class Engine:
             "Name": f"/{name}",
             "RestartCount": restarts,
             "State": usual | state,
+            "HostConfig": {"NetworkMode": network},
             "Config": {"Tty": True, "Env": ["PASSWORD=hunter2"]},
         }
 

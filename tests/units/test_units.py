@@ -190,7 +190,7 @@ def test_podman_is_read_as_docker_is():
         "StartedAt": "2021-09-16T06:09:09.033564436-04:00",
         "Healthcheck": {"Status": "unhealthy"},
     }
-    ran = Ran(125, json.dumps(["web", "99f6", 0, state]), "Error: no such container gone")
+    ran = Ran(125, json.dumps(["web", "99f6", 0, state, "pasta"]), "Error: no such container gone")
     assert [found.state for found in web.parse([web, gone], ran)] == [State.UNHEALTHY, State.MISSING]
 
 
