@@ -85,7 +85,7 @@ def latency(split, audio):
         microphone, peers = pulse.record("room"), {setting: [] for setting in SILENCE_WAIT}
         for setting in SILENCE_WAIT:
             ask(setting, silence(1), "Warming up.")
-        for condition, sample in (("clean", rows[::11]), ("room and noise", rows[3::29])):
+        for condition, sample in (("clean", rows[::7]), ("room and noise", rows[3::29])):
             ours = []
             for seed, (text, voice, verb, name) in enumerate(sample):
                 speech = material.spoken(f"Hey Helen, {text}", voice)
@@ -117,8 +117,8 @@ def resources(split, audio):
             starts.append(time.monotonic() - began)
         yield f"start to ready, {len(split.names)} units: median {np.median(starts):.1f} s"
         time.sleep(3)
-        hiss = np.random.default_rng(0).normal(0, 0.001, 30 * RATE)
-        talk = np.concatenate([recordings.read(file)[: 8 * RATE] for file in split.files(audio / "speech")])
+        hiss = np.random.default_rng(0).normal(0, 0.001, 60 * RATE)
+        talk = np.concatenate([recordings.read(file)[: 20 * RATE] for file in split.files(audio / "speech")])
         for label, sound in (("a quiet room", hiss), ("constant talk", talk)):
             playing = threading.Thread(target=pulse.say, args=(sound,))
             playing.start()

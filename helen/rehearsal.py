@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from channels.phrases import Phrase
-from channels.replies import Abilities, Ability, Overview, Proposal, Reply, Standing, Started, Status
+from channels.replies import Abilities, Ability, Overview, Proposal, Reply, Standing, Started, Status, Which
 from units.action import Action
 from units.catalogue import Verb
 from units.condition import Condition, State
@@ -20,5 +20,7 @@ def likely_replies(overview: Overview, abilities: tuple[Ability, ...]) -> Iterat
     yield from (Abilities(abilities), Abilities(abilities, refusing=True))
     yield from map(Standing, Phrase)
     yield from map(Started, actions)
+    yield from (Which(action.verb, (action.unit,)) for action in actions)
+    yield from (Which("status", (unit,)) for unit in units)
     for state in (State.RUNNING, State.STOPPED, State.FAILED):
         yield from (Status(unit, Reading(Condition(state), now())) for unit in units)

@@ -16,11 +16,12 @@ from helen.hearing.whisper.search import Decoding
 # Natural logarithms of probabilities. These and the weights in `Match` were fitted on the benchmarks' `tune` split.
 _SURE_TRANSCRIPT, _CLEAR_TRANSCRIPT, _MUDDLED_TRANSCRIPT = -0.2, -0.45, -0.75
 _ENOUGH_TO_READ, _ENOUGH_IN_QUIET, _ENOUGH_IN_NOISE = 0.0, 1.6, 2.4
-_LEAST_MARGIN = {False: 2.5, True: 4.5}
-"""By whether the match is an order."""
+_READ_MARGIN, _ORDER_MARGIN, _NOISY_REPAIR_MARGIN = 2.5, 4.5, 8.0
 _WORTH_ASKING = -4.0
 _OTHER_WORD_SOUNDS = 3
 """A word this far from the name, of which Whisper is sure, is no misspelling of it."""
+_STUBBORN = -8.0
+"""Nor is one that is a sound nearer, if Whisper holds to it by this much even when it is told the name."""
 _SECOND_THOUGHTS = re.compile(r"\b(sorry|wait|actually|i mean|never mind|instead|no$)\b")
 
 
@@ -81,15 +82,18 @@ def choose(text: str, decision: Decision, path: Decoding, match: Match | None) -
     if match is None:
         return text, muddled
     sentence, is_order = match.candidate.sentence, orders(match.decision)
-    stands_out = match.margin > _LEAST_MARGIN[is_order]
+    stands_out = match.margin > (_ORDER_MARGIN if is_order else _READ_MARGIN)
     if agrees(text, decision, match.candidate, match.decision):
         return text if decision.requests else sentence, not stands_out
+    if is_order and match.noisy:
+        stands_out = match.margin > _NOISY_REPAIR_MARGIN
     says_more = decision.requests and (decision.left or len(words(text)) > len(words(sentence)) + 1)
     name_to_come = decision.rule == "no name" and match.fit_lead < 0
     if says_more or name_to_come or (is_order and _forbids_repair(text, match)):
         return text, muddled
     apart = Levenshtein.distance(*(sounds(" ".join(words(each))) for each in (text, match.candidate.as_said)))
-    contradicted = match.contradicted or (mean > _SURE_TRANSCRIPT and apart >= _OTHER_WORD_SOUNDS)
+    other_word = mean > _SURE_TRANSCRIPT and apart >= _OTHER_WORD_SOUNDS - (match.odds_lead < _STUBBORN)
+    contradicted = match.contradicted or other_word
     enough = (_ENOUGH_IN_NOISE if match.noisy else _ENOUGH_IN_QUIET) if is_order else _ENOUGH_TO_READ
     if match.evidence > enough and stands_out and not (is_order and contradicted):
         # Two witnesses who name two different orders have not agreed on either.

@@ -29,7 +29,7 @@ UNFINISHED_SECONDS = 1.6
 LISTEN_SECONDS = 8.0
 MAX_UTTERANCE_SECONDS = 15.0
 _SECOND_LOOK_SECONDS = 0.4
-"""What was not a clear command is heard again with this much of the room's reverberation after it."""
+"""What was not a clear command is heard again with this much of the room's reverberation after it, if it has any."""
 _GAP_SECONDS = 0.25
 """A pause after which the phrase can open a new utterance."""
 _VOUCHING_SECONDS = 5.0
@@ -103,6 +103,8 @@ class _Utterance:
     scored_seconds: float = 0.0
     looks: int = 0
     """In this pause."""
+    rings_on: bool = False
+    """Whether there has been any sound since the last look."""
     heard: Heard | None = None
     said: Said | None = None
     answered: bool = False
@@ -184,6 +186,7 @@ class Listener:
                 self._utterance = None
             return
         now.frames.append(frame)
+        now.rings_on |= float(frame @ frame) > _FAINT * now.loudest
 
         overlong = now.seconds >= MAX_UTTERANCE_SECONDS
         paused = now.quiet_seconds >= PEEK_SECONDS
@@ -221,8 +224,9 @@ class Listener:
     def _in_pause(self, now: _Utterance) -> Iterator[Event]:
         unsure = now.heard is None or now.heard.doubtful or now.heard.shape is Shape.OTHER
         if not now.looks or (now.looks == 1 and unsure and now.quiet_seconds >= _SECOND_LOOK_SECONDS):
-            now.looks += 1
-            now.heard = self.recognise(np.concatenate(now.frames), now.wake_score, now.awake)
+            if now.rings_on or not now.looks:
+                now.heard = self.recognise(np.concatenate(now.frames), now.wake_score, now.awake)
+            now.looks, now.rings_on = now.looks + 1, False
         heard = now.heard
         if heard is None:
             # In noise the phrase alone may not pass, and the command that follows it can vouch for it.

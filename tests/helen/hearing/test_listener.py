@@ -79,6 +79,19 @@ def test_long_talk_that_is_not_for_her_is_not_transcribed_to_its_end():
     assert 5 < max(lengths) < 6
 
 
+@pytest.mark.parametrize(("after", "looks"), [(0.0, 1), (0.05, 2)], ids=["dead room", "ringing room"])
+def test_what_is_in_doubt_is_heard_again_only_if_there_is_more_to_hear(after, looks):
+    lengths = []
+
+    def doubt(speech, *_):
+        lengths.append(len(speech))
+        return Heard("restart plex", Shape.WHOLE, True, doubtful=True)
+
+    listener = Listener(lambda frames: (frames.max(axis=1) > 0.4) * 1.0, lambda _: 1, doubt, 0.5)
+    events = list(listener.feed(np.r_[sound("helen", "plex"), np.full(RATE, after, np.float32)]))
+    assert (sum(isinstance(event, Said) for event in events), len(lengths)) == (1, looks)
+
+
 def test_an_utterance_ends_at_fifteen_seconds_and_is_in_doubt():
     listener = Listener(lambda frames: frames.any(axis=1) * 1.0, lambda _: 1, recognise, 0.5)
     said = [(e, listener.position) for e in listener.feed(sound("helen", *["plex"] * 60, 2)) if isinstance(e, Said)]

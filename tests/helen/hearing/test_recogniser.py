@@ -45,7 +45,9 @@ def in_a_room(sound):
     return add_noise(sound, chance.standard_normal(len(sound)), 10)
 
 
-@pytest.mark.parametrize("name", ["Mojito", "jellyfish", "duplicate", "Plexus", "fire guard", "inbound", "sinking"])
+@pytest.mark.parametrize(
+    "name", ["Mojito", "jellyfish", "duplicate", "Plexus", "fire guard", "inbound", "sinking", "rebound"]
+)
 def test_a_name_that_only_sounds_like_a_unit_is_not_proposed(name):
     assert proposals(speech(f"Hey Helen, restart {name}.")) == []
 
