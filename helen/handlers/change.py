@@ -18,9 +18,9 @@ def _capability(
 ) -> Capability:
     shared = (
         f"{{beginning}} [the] {{unit}} [<sort>] [<on_host>] [please] <{verb}> [it]",
-        f"(try|have a go at) {doing} <unit>",
+        f"(try|have (a|another) go at) {doing} <unit>",
         f"[[over] on [the] {{host}}] <{verb}> [<unit>|<the> {{end}}]",
-        f"(would|do) you mind {doing} <unit>",
+        f"((would|do) you|{{beginning}}) mind {doing} <unit>",
         f"(<i_want>|get|can (i|we) (have|get)) <known> {done}",
     )
     usual = (f"{verb.capitalize()} {{unit}}.", f"Please {verb} {{unit}}.", f"Can you {verb} {{unit}}?")
@@ -49,7 +49,7 @@ RESTART = _capability(
 START = _capability(
     Verb.START,
     "(starting|launching)",
-    "(started|running|back up)",
+    "(started|[back] [up and] running|back up|going)",
     (
         "(bring|start|fire|spin|boot) <unit> [back] (up|online)",
         "bring <unit> back",

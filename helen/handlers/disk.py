@@ -75,7 +75,8 @@ FILLING = Capability(
         "forecast",
         "forecast",
         (
-            f"(when|how soon) (will|does|is) {_WHICH} [going to] (fill [up]|[be|get] full|run out [of (space|room)])",
+            f"[at this rate] (when|how soon) (will|does|is) {_WHICH} [going to] (fill [up]|[be|get] full"
+            "|run out [of (space|room)])",
             f"how (long|many days) [do (i|we) have] (until|till|before) {_WHICH} (fills [up]|is full|runs out"
             " [of space])",
             f"when (will|do) (i|we) run out of {_SPACE} {_THERE}",

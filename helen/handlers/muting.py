@@ -63,8 +63,8 @@ def _mutes(how_long: str) -> tuple[str, ...]:
         f"({_MUTE} ({_ALL}|{_ITS})|put ({_ALL}|{_ONE}) on mute) {how_long}",
         f"(pause|suppress|turn off|switch off|stop|no [more]) [all] [the] ({_ALERTS} [(for|on|from|about) {_ONE}]"
         f"|({{unit}}|{{host}}) {_ALERTS}) {how_long}",
-        f"({_NAGGING}|shut up|be quiet|do not (alert|tell|bother|nag|wake) me) about [the|my] ({{unit}}|{{host}})"
-        f" {how_long}",
+        f"({_NAGGING}|shut up|(be|keep|stay) quiet|do not (alert|tell|bother|nag|wake) me) about [the|my]"
+        f" ({{unit}}|{{host}}) {how_long}",
         f"(turn|switch) [all] [the|my] {_ALERTS} off {how_long}",
         f"i do not want to hear about [the|my] ({{unit}}|{{host}}) {how_long}",
         f"i know [the] ({{unit}} is|{{units}}|{{host}} is|{{hosts}}) <bad> [so] ({_NAGGING} [about it]"

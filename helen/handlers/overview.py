@@ -31,7 +31,7 @@ OVERVIEW = Capability(
             "(has|did) anything (<went_wrong>|broken|break|fail|crash|die|go down|gone (down|wrong)) [<on_host>|in the"
             " (lab|homelab)]",
             "[<tell_me>] what [else] has <went_wrong> [<on_host>|in the (lab|homelab)]",
-            f"[<tell_me>] what [else] (is [still|currently] (<bad>|wrong|running)|needs attention) {_HERE}",
+            f"[<tell_me>] what [else] (is [still|currently] (<bad>|wrong|running)|needs [my] attention) {_HERE}",
             f"(which|what) (services|units) (are (<bad>|running|up)|[have] <went_wrong>) {_HERE}",
             f"([are there|is there|do (we|i) have] any {_TROUBLE}|(are|is) any (services|units|service) <bad>) {_HERE}",
             f"(is|are) [all] {_ALL} [still] <good> {_HERE}",

@@ -52,9 +52,9 @@ WHY = Capability(
         "why",
         "why",
         (
-            f"(why|when) (did|has) <unit> [last|just] (<went_wrong>|{_DIE}) [{{period}}]",
+            f"(why|when) (did|has) (<unit>|<last_run> {{unit}}) [last|just] (<went_wrong>|{_DIE}) [{{period}}]",
             f"(why (is <known> <bad>|does <known> keep (crashing|dying|failing|restarting))|what made <known> {_DIE})",
-            "how come <known> (<went_wrong>|is <bad>)",
+            "(how come <known> (<went_wrong>|is <bad>)|why is (not <known>|<known> not) <good>)",
             "(what (happened to|killed|went wrong with) <known>|<tell_me> why <known> (<went_wrong>|is <bad>))",
             "<show> ([the] [last|latest|recent] (log|logs|log lines) (of|for|from) <known>|(<known>|[the] {units})"
             " (log|logs))",
@@ -92,8 +92,8 @@ CRASHES = Capability(
         "crashes",
         "crashes",
         (
-            "[<tell_me>] how (often|many times|much) (has|did|does|is) <unit> [been] (<went_wrong>|crash|die|fail"
-            "|gone down|go down|crashing|dying|failing) [{period}]",
+            "[<tell_me>] how (often|frequently|many times|much) (has|did|does|is) <unit> [been] "
+            "(<went_wrong>|crash|die|fail|gone down|go down|crashing|dying|failing) [{period}]",
             "[the] number of {unit} crashes [{period}]",
             "(how many crashes (has <known> had|did <known> have) [{period}]|(has|did) <known> (crashed|crash)"
             " {period})",

@@ -32,6 +32,8 @@ STATUS = Capability(
             "|completed) [yet|ok] [{period}]",
             "(did <known> (work|go ok|stop|start|restart)|how did (the|<last_run>) {unit} go)",
             f"[<show>] [the|a] [current] {_STATE} [check|update|report] (of|on|for) <unit>",
+            "(give me|any|is there an|can i (get|have) an) [an] (update|news) on <known>",
+            "(is|are) <known> (behaving [itself]|having (problems|issues|trouble)|accepting (connections|requests))",
             f"[<show>] (<known>|[the] {{units}}) {_STATE} [check]",
             f"({_STATE} <known>|what (state|status) is <unit> in)",
             "(check [up] on|[take a|have a] look at|how (is|are)|check) <known> [doing|looking|going|holding up"
@@ -44,8 +46,8 @@ STATUS = Capability(
             " <known>)",
             "(<show> (the|my) {unit} [at|reading|value] [<on_host>]|how (high|low|hot|warm|big|much) is <known>)",
             "(when (does|will) <known> expire|how (long|many days) (has|does) <known> [got|have] left)",
-            "(when (did <known> [last] (run|finish|succeed) [last]|was the last {unit})|is <known> (done|finished"
-            "|overdue|late) [yet])",
+            "(when (did <known> [last] (run|finish|succeed) [last]|was the last [good|successful] {unit})"
+            "|is <known> (done|finished|overdue|late) [yet])",
             "(should|shall|must|do) (i|we|you) [need to|have to] <change> <known>",
             "(do you think (i|we) should <change> <known>|does <known> need (a restart|restarting|to be restarted))",
         ),
