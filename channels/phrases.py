@@ -20,6 +20,7 @@ class Phrase(Enum):
     NO_CONVERSATION = "I have no answer to that, because conversation is switched off.", "NO ACTION · conversation off"
     TOO_LONG = "That is over a thousand characters long, so I did nothing.", "REFUSED · too long"
     NOT_CAUGHT = "I did not catch that. Could you say it again?", "NO ACTION · unclear"
+    YES_OR_NO = "I have done nothing yet. Was that a yes or a no?", "NO ACTION · CONFIRM?"
     ANSWER_NOT_CAUGHT = "I did not catch that, so I did nothing. Give the order again.", "NO ACTION · unclear"
     NOTHING_PENDING = "Nothing is waiting to be confirmed, so I did nothing.", "NO ACTION · nothing pending"
     EXPIRED = "That question has expired, so I did nothing. Give the order again.", "NO ACTION · expired"

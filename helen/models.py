@@ -62,7 +62,9 @@ def whisper_parts(folder: Path, adapted: bool) -> Path:
         with _building(target) as scratch:
             original = weights.read_weights(file)
             graph.build(original, scratch)
-            weights.save_encoder(adapter.merged(original) if adapted else original, folder, scratch)
+            weights.save_encoder(adapter.merged(original) if adapted else original, folder, scratch / "model.bin")
+            if adapted:
+                weights.save_encoder(original, folder, scratch / adapter.STOCK)
     return target
 
 

@@ -28,6 +28,7 @@ log = logging.getLogger(__name__)
 _OUTPUT_IDLE_SECONDS = 10.0
 _REOPEN_SECONDS = 1.0
 _UNASKED = "alert"
+_ASKING_AGAIN = Standing(Phrase.NOT_CAUGHT), Standing(Phrase.YES_OR_NO)
 _BLANK = "the microphone sends only zeros"
 STUCK_SECONDS = 45.0
 """Room for a large model on a small machine."""
@@ -241,7 +242,7 @@ class Room:
             self._own_words.end(self._listener.position)
         self._asking &= not isinstance(reply, Proposal)
         # Asking a noisy room to say it again, again, would never end.
-        asks_again = reply == Standing(Phrase.NOT_CAUGHT) and not self._own_words.repeats()
+        asks_again = reply in _ASKING_AGAIN and not self._own_words.repeats()
         if isinstance(reply, Proposal | Which) or asks_again:
             self._listener.listen()
 

@@ -2,11 +2,13 @@
 
 - Every sentence ends whatever was pending. A yes is the only sentence that gets anything for it.
 - A yes confirms the proposal that the sentence just before it led to, once, within CONFIRM_SECONDS.
+- A yes that was not clearly heard is no sentence: she asks again, and the time runs on.
 - A yes that answers "did you mean" is routed to a handler, and so leads to a proposal and confirms nothing.
 """
 
 from dataclasses import dataclass
 
+from channels.phrases import Phrase
 from helen.gate.decision import Decision, Route
 from helen.gate.gate import Context, Gate
 from units.action import Action, Tier
@@ -45,6 +47,8 @@ class Dialogue:
         context, action, was_proposed = revises or self.context(at), self._open_proposal(at), self._proposal is not None
         decision = self._gate.decide(text, context, doubtful)
         self._number += 1
+        if decision.phrase is Phrase.YES_OR_NO and action:
+            return Turn(self._number, decision)
         self._proposal = None
         self._last = _after(decision, context), at
         if decision.route is Route.CONFIRM and revises is None:

@@ -74,7 +74,7 @@ class Gate:
         rest = after_phrase(text, self._phrase)
         heard = text if rest is None else rest
         decision = self._decide(_fluent(words(heard)), context)
-        return replace(_in_doubt(decision) if doubtful else decision, heard=heard)
+        return replace(_in_doubt(decision, context) if doubtful else decision, heard=heard)
 
     def _decide(self, sentence: Words, context: Context) -> Decision:
         if not sentence:
@@ -163,7 +163,9 @@ class Gate:
         return picked[0] if len(picked) == 1 else None
 
 
-def _in_doubt(decision: Decision) -> Decision:
+def _in_doubt(decision: Decision, context: Context) -> Decision:
+    if decision.route is Route.CONFIRM and context.confirming:
+        return Decision(Route.CLARIFY, "not clearly a yes", phrase=Phrase.YES_OR_NO)
     if decision.requests and decision.unit:
         return ask("not heard clearly", decision.requests[-1], (decision.unit,))
     if decision.question or decision.route is Route.CANCEL:

@@ -12,23 +12,18 @@ from channels.sound import Samples
 from helen.gate import cues
 from helen.gate.decision import Decision, Route
 from helen.gate.gate import Context, Gate
-from helen.gate.words import key, words
-from helen.hearing import rescoring
+from helen.gate.words import words
+from helen.hearing import assent, rescoring
 from helen.hearing.expectations import Expectations
 from helen.hearing.judgement import agrees, choose, orders
 from helen.hearing.listener import Heard, Shape
-from helen.hearing.summons import NOISY_DECIBELS, Opening, Summons
+from helen.hearing.summons import Opening, Summons
 from helen.hearing.whisper.model import Tree, Whisper
-from helen.hearing.whisper.search import Decoding
+from helen.hearing.whisper.search import weakest_word
 
 _CLEAR_TOKEN = -1.0
 """The natural logarithm of a token's probability."""
-_CLEAR_YES, _CLEAR_YEAH, _CLEAR_PHRASE = (-0.8, -6.0), (-0.04, -1.5), (-1.6, -20.0)
-"""The least for any token, and the least fit to the sounds."""
 _NOTHING_SAID = -1.0
-_OVER_SILENCE, _FAR_OVER_SILENCE = 5.0, 15.0
-_UNMISTAKABLE_YES = -15.0
-"""A clatter after the word spoils its fit, and cannot have made the word."""
 _LONGEST_EXPECTED_WORDS = 14
 _UNFINISHED = re.compile(
     rf"(^| )(and|or|the|no|sorry|but|mean|wait|actually|of|to|(can|could) you"
@@ -52,7 +47,7 @@ class WhisperRecogniser:
         # Whisper makes a "no" of a clatter or a dying echo, in which there is no speech sound at all.
         if not words(text) or opening.sounds.fits(opening.start, [""])[0] > _NOTHING_SAID:
             return Heard("", Shape.PHRASE, addressed=True) if opening.phrase and not opening.faint else None
-        text, doubtful = self._read(tree, opening, _once(text))
+        text, doubtful = self._read(tree, opening, _once(text), speech)
         decision = self._decide(text)
         if opening.faint and not (decision.requests and decision.unit):
             return None
@@ -69,15 +64,16 @@ class WhisperRecogniser:
             return Shape.UNFINISHED
         return Shape.WHOLE if decision.requests and not decision.requests[-1].topic else Shape.OTHER
 
-    def _read(self, tree: Tree, opening: Opening, text: str) -> tuple[str, bool]:
+    def _read(self, tree: Tree, opening: Opening, text: str, speech: Samples) -> tuple[str, bool]:
         path, decision = opening.rest, self._decide(text)
         answers_her = decision.requests and self._context().question and len(words(text)) < 3
-        if (self._gate.decide(text) if answers_her else decision).route is Route.CONFIRM:
-            return text, not self._surely_yes(opening, text)
+        if self._confirms(text) if answers_her else decision.route is Route.CONFIRM:
+            return text, not assent.is_sure(self._whisper, speech, opening, text, self._confirms)
         if path.ended and (_says_no(decision) or answers_her):
             return text, False
 
-        clear = path.ended and self._weakest_word(path, decision.unit.name if decision.unit else "") > _CLEAR_TOKEN
+        name = decision.unit.name if decision.unit else ""
+        clear = path.ended and weakest_word(self._whisper, path, name) > _CLEAR_TOKEN
         if clear and (decision.route is Route.NEVER or (decision.requests and not orders(decision))):
             return text, False
 
@@ -91,27 +87,8 @@ class WhisperRecogniser:
             return text if decision.requests else rivals[0][0].sentence, False
         return choose(text, decision, path, rescoring.best(tree, opening, rivals, written) if rivals else None)
 
-    def _surely_yes(self, opening: Opening, text: str) -> bool:
-        """Whisper must be sure of it, and the sounds must bear it out."""
-        fit, nothing = opening.sounds.fits(opening.start, [text, ""])
-        if len(words(text)) > 1:
-            least_odds, least_fit = _CLEAR_PHRASE
-        else:
-            # Noise turns other short words into "yeah" and "sure" far more readily than into "yes".
-            easily_mistaken = opening.decibels < NOISY_DECIBELS and words(text) != ("yes",)
-            least_odds, least_fit = _CLEAR_YEAH if easily_mistaken else _CLEAR_YES
-        if words(text) == ("yes",) and fit > nothing + _FAR_OVER_SILENCE:
-            least_fit = _UNMISTAKABLE_YES
-        sounds_right = fit > least_fit and fit > nothing + _OVER_SILENCE
-        return bool(opening.rest.ended and sounds_right and self._weakest_word(opening.rest, "") > least_odds)
-
-    def _weakest_word(self, path: Decoding, name: str) -> float:
-        """Leaves out the name, which Whisper is always unsure how to spell, and the punctuation."""
-        pieces = (
-            (key(words(self._whisper.text([token]))), score)
-            for token, score in zip(path.tokens, path.scores, strict=False)
-        )
-        return min((score for piece, score in pieces if piece not in key(words(name))), default=0.0)
+    def _confirms(self, text: str) -> bool:
+        return self._gate.decide(text).route is Route.CONFIRM
 
 
 def _says_no(decision: Decision) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from channels.sound import RATE
+from helen.hearing.training.acoustics import add_noise
 from tests.lab import room, until
 from tests.lab.daemon import Helen
 from tests.lab.speech import says, speech, transcribe
@@ -77,6 +78,18 @@ def test_a_yes_with_second_thoughts_confirms_nothing(helen, manager, pulse):
     exchange(pulse, "Hey Helen, restart the light display.")
     assert says(transcribe(exchange(pulse, "Yes,", 0.45, "but not yet.")), "dropped it and done nothing")
     assert manager.show(display) == first
+
+
+def test_an_unclear_yes_is_asked_about_and_the_order_need_not_be_given_again(helen, manager, pulse):
+    display = start(helen, manager)
+    first, unclear = manager.show(display), speech("Sure.", 1)
+    exchange(pulse, "Hey Helen, restart the light display.")
+    mark = pulse.speaker.mark()
+    pulse.say(add_noise(unclear, np.random.default_rng(0).standard_normal(len(unclear)), 18))
+    pulse.speaker.wait_for_quiet(mark)
+    assert ("not clearly a yes" in helen.log, manager.show(display)) == (True, first)
+    pulse.say(speech("Yes."))
+    until(lambda: "VERIFIED" in helen.log, what=lambda: helen.log)
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import ctranslate2
@@ -36,8 +37,11 @@ class Whisper:
         try:
             self._weights = read_weights(folder / "model.bin")
             self.adapted = adapter.suits(self._weights)
-            parts = models.whisper_parts(folder, self.adapted)
-            self._encoder = ctranslate2.models.Whisper(str(parts), device, compute_type="int8", intra_threads=threads)
+            parts = self._parts = models.whisper_parts(folder, self.adapted)
+            self._load = partial(
+                ctranslate2.models.Whisper, str(parts), device, compute_type="int8", intra_threads=threads
+            )
+            self._encoder = self._load()
             vocabulary = Vocabulary.from_file(str(folder / "tokenizer.json"))
             self._audio, self._step = (session(parts / f"{name}.onnx", threads) for name in ("audio", "step"))
         except Exception as error:  # tokenizers raises a bare Exception, and onnxruntime's errors share no base
@@ -64,12 +68,16 @@ class Whisper:
 
     def encode(self, speech: Samples) -> Samples:
         """One row for each 20 ms."""
-        mel = spectrum(self._features, speech, self.adapted)
-        encoded = self._encoder.encode(ctranslate2.StorageView.from_array(np.ascontiguousarray(mel[None])), to_cpu=True)
-        return np.asarray(np.array(encoded, np.float32)[0])
+        return _encode(self._encoder, spectrum(self._features, speech, self.adapted))
 
     def listen(self, speech: Samples) -> "Tree":
         return Tree(self, self.encode(speech), len(speech) / RATE)
+
+    def listen_unadapted(self, speech: Samples) -> "Tree":
+        """Seldom needed, so that encoder is loaded each time and takes no memory in between."""
+        files = {file.name: file.read_bytes() for file in self._parts.iterdir() if file.suffix in (".json", ".txt")}
+        encoder = self._load(files=files | {"model.bin": (self._parts / adapter.STOCK).read_bytes()})
+        return Tree(self, _encode(encoder, spectrum(self._features, speech, adapted=False)), len(speech) / RATE)
 
     def attend(self, states: Samples) -> dict[str, np.ndarray]:
         """What the decoder reads of the encoder's states."""
@@ -79,6 +87,11 @@ class Whisper:
         embedded = rows(self._weights, "decoder/embeddings/weight", list(tokens))
         embedded += rows(self._weights, "decoder/position_encodings/encodings", list(positions))
         return list(self._step.run(None, inputs | {"embedded": embedded, "banned": self._banned}))
+
+
+def _encode(encoder: ctranslate2.models.Whisper, mel: Samples) -> Samples:
+    encoded = encoder.encode(ctranslate2.StorageView.from_array(np.ascontiguousarray(mel[None])), to_cpu=True)
+    return np.asarray(np.array(encoded, np.float32)[0])
 
 
 class Tree:

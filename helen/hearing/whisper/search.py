@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from helen.hearing.whisper.model import Tokens, Tree
+from helen.gate.words import key, words
+from helen.hearing.whisper.model import Tokens, Tree, Whisper
 
 _TOKENS_A_SECOND = 7
 
@@ -30,6 +31,13 @@ def greedy(tree: Tree, node: int, most_tokens: int | None = None) -> Decoding:
             break
         tokens.append(token)
     return Decoding(tuple(tokens), tuple(scores))
+
+
+def weakest_word(whisper: Whisper, path: Decoding, name: str = "") -> float:
+    """Leaves out the name, which Whisper is always unsure how to spell, and the punctuation."""
+    pieces = (key(words(whisper.text([token]))) for token in path.tokens)
+    scored = zip(pieces, path.scores, strict=False)
+    return min((score for piece, score in scored if piece not in key(words(name))), default=0.0)
 
 
 def scores(tree: Tree, node: int, candidates: Sequence[Tokens]) -> list[float]:

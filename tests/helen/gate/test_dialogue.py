@@ -89,6 +89,18 @@ def test_doubtful_speech_only_gets_a_question(text):
 
 
 @pytest.mark.parametrize(
+    ("unclear", "answer", "at", "confirmed"),
+    [("sure", "yes", 9, True), ("sure", "no", 9, False), ("sure", "yes", 31, False), ("stop", "yes", 9, False)],
+)
+def test_an_unclear_yes_confirms_nothing_and_leaves_the_question_open(unclear, answer, at, confirmed):
+    dialogue = Dialogue(GATE)
+    dialogue.propose(dialogue.take("restart plex", 0), 0)
+    turn = dialogue.take(unclear, 5, doubtful=True)
+    assert (turn.confirmed, turn.decision.phrase is Phrase.YES_OR_NO) == (None, unclear == "sure")
+    assert bool(dialogue.take(answer, at).confirmed) is confirmed
+
+
+@pytest.mark.parametrize(
     ("text", "taken", "left"),
     [
         ("restart plex and jellyfin", ["restart plex"], ["restart jellyfin"]),

@@ -86,6 +86,26 @@ def test_a_yes_needs_the_sounds_to_bear_it_out(monkeypatch):
     assert (GATE.decide(heard.text).route, heard.doubtful) == (Route.CONFIRM, True)
 
 
+@pytest.mark.parametrize(
+    ("word", "noisy", "route"),
+    [("Sure.", False, Route.CONFIRM), ("Sure.", True, Route.CLARIFY), ("Yes.", True, Route.CONFIRM)],
+)
+def test_in_noise_the_only_lone_word_that_confirms_is_yes(word, noisy, route):
+    sound = in_a_room(speech(word)) if noisy else speech(word)
+    assert [each.route for each in replay([sound], ears(), GATE, awake=True)] == [route]
+
+
+@pytest.mark.parametrize("word", ["Guess.", "Yeast.", "Years.", "Yet.", "Cat.", "Share."])
+def test_a_word_that_only_sounds_like_a_yes_confirms_nothing(word):
+    assert Route.CONFIRM not in [each.route for each in replay([speech(word)], ears(), GATE, awake=True)]
+
+
+def test_in_quiet_a_yes_needs_the_unadapted_encoder_to_hear_it_too(monkeypatch):
+    listen = Whisper.listen_unadapted
+    monkeypatch.setattr(Whisper, "listen_unadapted", lambda whisper, _: listen(whisper, speech("Cat.")))
+    assert [each.route for each in replay([speech("Yes.")], ears(), GATE, awake=True)] == [Route.CLARIFY]
+
+
 def test_a_word_that_whisper_makes_of_a_dying_echo_is_not_heard(monkeypatch):
     monkeypatch.setattr(Whisper, "text", lambda *_: "No")
     tail = np.random.default_rng(0).normal(0, 0.01, RATE // 2) * np.geomspace(1, 0.01, RATE // 2)
