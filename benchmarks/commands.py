@@ -34,6 +34,13 @@ def _tally(label, rows, heard):
             yield f"    {row[1]} said {row[0]!r}, heard {decisions[-1]['heard']!r}"
 
 
+def _by_room(rooms, rows, heard):
+    right = [_grade(decisions, *row[2:]) == "right" for row, decisions in zip(rows, heard, strict=True)]
+    for number, room in enumerate(rooms):
+        there = right[number :: len(rooms)]
+        yield f"    {room.stem}: right {share(sum(there), len(there))}"
+
+
 def _with_phrase(rows):
     return [material.spoken(f"Hey Helen, {text}", voice) for text, voice, *_ in rows]
 
@@ -43,7 +50,10 @@ def commands(split, audio):
     orders, traps = list(material.commands(split)), list(material.traps(split))
     for kind, rows in (("commands", orders), ("non-orders and unknown names", traps)):
         for condition, clips in _conditions(_with_phrase(rows), split, audio):
-            yield from _tally(f"{kind}, {condition}", rows, hear_all(lab(split.names), clips))
+            heard = hear_all(lab(split.names), clips)
+            yield from _tally(f"{kind}, {condition}", rows, heard)
+            if rows is orders and condition != "clean":
+                yield from _by_room(split.rooms(audio), rows, heard)
 
     # The peer has no gate of its own, so it is lent Helen's. A sample will do, at a second a clip.
     sample, gate = orders[::7], gate_for(Settings(**lab(split.names)))

@@ -15,7 +15,8 @@ from helen import models
 from helen.hearing.whisper.model import default_threads
 from tests.lab import until
 
-PACKAGES = ("wyoming-faster-whisper==3.8.1", "wyoming-piper==2.5.2")
+# faster-whisper 1.2.1 cannot open a file with av 19.2.
+PACKAGES = ("wyoming-faster-whisper==3.8.1", "wyoming-piper==2.5.2", "av==18.1.1")
 SILENCE_WAIT = {"default": 0.7, "tuned": 0.25}
 _OPTIONS = {"default": [], "tuned": ["--beam-size", "1"]}
 
