@@ -62,7 +62,7 @@ def whisper_parts(folder: Path, adapted: bool) -> Path:
         with _building(target) as scratch:
             original = weights.read_weights(file)
             graph.build(original, scratch)
-            weights.save_encoder(adapter.merged(original) if adapted else original, folder, scratch / "model.bin")
+            weights.save_encoder(adapter.merged(original) if adapted else original, folder, scratch)
             if adapted:
                 weights.save_encoder(original, folder, scratch / adapter.STOCK)
     return target
@@ -141,9 +141,9 @@ def _building(target: Path) -> Iterator[Path]:
 
 def _sums(folder: Path) -> dict[str, int]:
     sums = {}
-    for file in (file for file in folder.iterdir() if file.is_file() and file.name != _SUMS):
+    for file in (file for file in folder.rglob("*") if file.is_file() and file.name != _SUMS):
         with file.open("rb") as stream:
-            sums[file.name] = reduce(
+            sums[str(file.relative_to(folder))] = reduce(
                 lambda so_far, block: zlib.crc32(block, so_far), iter(partial(stream.read, 1 << 20), b""), 0
             )
     return sums

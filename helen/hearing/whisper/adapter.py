@@ -9,8 +9,8 @@ from helen.hearing.whisper.weights import Weights, rows
 
 WEIGHTS = Path(__file__).parents[1] / "base.en.npz"
 """With the phone model's, since the two are trained together."""
-STOCK = "stock.bin"
-"""The encoder as it was, beside the adapted one."""
+STOCK = "stock"
+"""The folder of the encoder as it was, inside that of the adapted one."""
 SIGNATURE = "encoder/layer_norm/gamma"
 """Tells one encoder from any other, however it was converted."""
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from helen.hearing.whisper.weights import HEAD_SIZE, Weights, layer_count, rows
 
-REVISION = 4
+REVISION = 5
 """Part of the cached graphs' name. Raise it with any change to them."""
 
 

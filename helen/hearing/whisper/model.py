@@ -23,6 +23,7 @@ from helen.hearing.whisper.weights import HEAD_SIZE, read_weights, rows
 
 ROOT = -1
 Tokens = tuple[int, ...]
+_LOOKED_UP = ("decoder/embeddings/", "decoder/position_encodings/")
 
 
 def default_threads() -> int:
@@ -35,13 +36,13 @@ class Whisper:
         # After the smallest product, NumPy's own threads spin long enough to halve Whisper's speed.
         threadpool_limits(1, "blas")
         try:
-            self._weights = read_weights(folder / "model.bin")
-            self.adapted = adapter.suits(self._weights)
+            weights = read_weights(folder / "model.bin")
+            self.adapted = adapter.suits(weights)
+            # Copied, so that the rest of the file does not stay in memory.
+            self._weights = {name: x.copy() for name, x in weights.items() if name.startswith(_LOOKED_UP)}
             parts = self._parts = models.whisper_parts(folder, self.adapted)
-            self._load = partial(
-                ctranslate2.models.Whisper, str(parts), device, compute_type="int8", intra_threads=threads
-            )
-            self._encoder = self._load()
+            self._load = partial(ctranslate2.models.Whisper, device=device, compute_type="int8", intra_threads=threads)
+            self._encoder = self._load(str(parts))
             vocabulary = Vocabulary.from_file(str(folder / "tokenizer.json"))
             self._audio, self._step = (session(parts / f"{name}.onnx", threads) for name in ("audio", "step"))
         except Exception as error:  # tokenizers raises a bare Exception, and onnxruntime's errors share no base
@@ -75,8 +76,7 @@ class Whisper:
 
     def listen_unadapted(self, speech: Samples) -> "Tree":
         """Seldom needed, so that encoder is loaded each time and takes no memory in between."""
-        files = {file.name: file.read_bytes() for file in self._parts.iterdir() if file.suffix in (".json", ".txt")}
-        encoder = self._load(files=files | {"model.bin": (self._parts / adapter.STOCK).read_bytes()})
+        encoder = self._load(str(self._parts / adapter.STOCK))
         return Tree(self, _encode(encoder, spectrum(self._features, speech, adapted=False)), len(speech) / RATE)
 
     def attend(self, states: Samples) -> dict[str, np.ndarray]:

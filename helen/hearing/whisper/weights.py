@@ -60,7 +60,8 @@ def save_encoder(weights: Weights, source: Path, target: Path) -> None:
     kept = {name: value for name, value in weights.items() if not re.match(r"decoder/layer_[1-9]", name)}
     for name in ("decoder/embeddings/weight", "decoder/projection/weight"):
         kept[name] = kept[name][:, :4]
-    with target.open("wb") as file:
+    target.mkdir(exist_ok=True)
+    with (target / "model.bin").open("wb") as file:
         file.write(struct.pack("<I", _FORMAT) + text("WhisperSpec") + struct.pack("<II", _WHISPER_REVISION, len(kept)))
         for name, value in kept.items():
             layout = struct.pack(
@@ -69,4 +70,4 @@ def save_encoder(weights: Weights, source: Path, target: Path) -> None:
             file.write(text(name) + layout + value.tobytes())
         file.write(struct.pack("<I", 0))
     for extra in (source / "config.json", *source.glob("vocabulary.*")):
-        shutil.copy(extra, target.parent)
+        shutil.copy(extra, target)
