@@ -25,6 +25,7 @@ _CLEAR_TOKEN = -1.0
 """The natural logarithm of a token's probability."""
 _NOTHING_SAID = -1.0
 _LONGEST_EXPECTED_WORDS = 14
+_NO_BEFORE_A_VERB = re.compile(rf"^(please )?(no|nope|nah) ({'|'.join(cues.CHANGES)})\b")
 _UNFINISHED = re.compile(
     rf"(^| )(and|or|the|no|sorry|but|mean|wait|actually|of|to|(can|could) you"
     rf"|{'|'.join(cues.HESITATIONS)})$|^(is|please|check)$"
@@ -51,7 +52,13 @@ class WhisperRecogniser:
         decision = self._decide(text)
         if opening.faint and not (decision.requests and decision.unit):
             return None
+        doubtful |= orders(decision) and self._may_be_forbidding(text)
         return Heard(text, self._shape(text), bool(opening.phrase), doubtful)
+
+    def _may_be_forbidding(self, text: str) -> bool:
+        """With no question to correct, the "no" of "no, stop Plex" may be all that was heard of "never" or "don't"."""
+        context = self._context()
+        return bool(_NO_BEFORE_A_VERB.search(" ".join(words(text)))) and not (context.confirming or context.question)
 
     def _decide(self, text: str) -> Decision:
         return self._gate.decide(text, self._context())

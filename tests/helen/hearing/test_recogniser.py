@@ -9,7 +9,7 @@ from channels.sound import RATE, silence
 from helen import models
 from helen.config import Settings
 from helen.gate.decision import Route
-from helen.gate.gate import Gate
+from helen.gate.gate import Context, Gate
 from helen.gate.words import words
 from helen.handlers import INTENTS
 from helen.hearing import recogniser
@@ -104,6 +104,13 @@ def test_in_quiet_a_yes_needs_the_unadapted_encoder_to_hear_it_too(monkeypatch):
     listen = Whisper.listen_unadapted
     monkeypatch.setattr(Whisper, "listen_unadapted", lambda whisper, _: listen(whisper, speech("Cat.")))
     assert [each.route for each in replay([speech("Yes.")], ears(), GATE, awake=True)] == [Route.CLARIFY]
+
+
+@pytest.mark.parametrize("confirming", [False, True])
+def test_a_no_before_an_order_is_a_correction_only_if_she_has_asked_something(confirming):
+    listener = ears().listener(lambda: Context(confirming=confirming))
+    heard = listener.recognise(speech("Hey Helen, no, stop Jellyfin.", 0.1), 0.99, False)
+    assert (words(heard.text), heard.doubtful) == (("no", "stop", "jellyfin"), not confirming)
 
 
 def test_a_word_that_whisper_makes_of_a_dying_echo_is_not_heard(monkeypatch):
