@@ -17,15 +17,16 @@ _UNMISTAKABLE_YES = -15.0
 
 
 def is_sure(whisper: Whisper, speech: Samples, opening: Opening, text: str, confirms: Callable[[str], bool]) -> bool:
-    noisy = opening.decibels < NOISY_DECIBELS
-    if noisy and len(words(text)) == 1 and words(text) != ("yes",):
-        return False  # noise turns "no" into "yeah" and "stop" into "sure", for every witness at once
     if not _is_clear(whisper, opening, text):
         return False
-    if noisy or not whisper.adapted:
+    noisy = opening.decibels < NOISY_DECIBELS
+    if not (noisy or whisper.adapted):
         return True
     # The adapter was taught the words for yes, and can hear "yeah" in "cat". In quiet, Whisper does well without it.
-    tree = whisper.listen_unadapted(speech)
+    tree = None if noisy else whisper.listen_unadapted(speech)
+    if tree is None:
+        # Noise turns "no" into "yeah" and "stop" into "sure", for every witness at once.
+        return len(words(text)) > 1 or words(text) == ("yes",)
     path = greedy(tree, tree.begin(said=opening.phrase))
     return confirms(whisper.text(path.tokens)) and weakest_word(whisper, path) > _CLEAR_UNADAPTED
 

@@ -74,9 +74,12 @@ class Whisper:
     def listen(self, speech: Samples) -> "Tree":
         return Tree(self, self.encode(speech), len(speech) / RATE)
 
-    def listen_unadapted(self, speech: Samples) -> "Tree":
-        """Seldom needed, so that encoder is loaded each time and takes no memory in between."""
-        encoder = self._load(str(self._parts / adapter.STOCK))
+    def listen_unadapted(self, speech: Samples) -> "Tree | None":
+        """Seldom needed, so that encoder is loaded each time. None if the cache has been cleared since the start."""
+        try:
+            encoder = self._load(str(self._parts / adapter.STOCK))
+        except RuntimeError:
+            return None
         return Tree(self, _encode(encoder, spectrum(self._features, speech, adapted=False)), len(speech) / RATE)
 
     def attend(self, states: Samples) -> dict[str, np.ndarray]:

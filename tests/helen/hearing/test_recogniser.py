@@ -113,6 +113,13 @@ def test_a_no_before_an_order_is_a_correction_only_if_she_has_asked_something(co
     assert (words(heard.text), heard.doubtful) == (("no", "stop", "jellyfin"), not confirming)
 
 
+@pytest.mark.parametrize(("word", "route"), [("Yes.", Route.CONFIRM), ("Sure.", Route.CLARIFY)])
+def test_a_cache_cleared_while_she_runs_leaves_the_plain_yes(monkeypatch, word, route):
+    loaded = ears()
+    monkeypatch.setattr(adapter, "STOCK", "gone")
+    assert [each.route for each in replay([speech(word)], loaded, GATE, awake=True)] == [route]
+
+
 def test_a_word_that_whisper_makes_of_a_dying_echo_is_not_heard(monkeypatch):
     monkeypatch.setattr(Whisper, "text", lambda *_: "No")
     tail = np.random.default_rng(0).normal(0, 0.01, RATE // 2) * np.geomspace(1, 0.01, RATE // 2)
